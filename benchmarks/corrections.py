@@ -1,0 +1,79 @@
+"""Replay a simulated user's corrections through Translab, CTranslate2 and transformers' generate, interleaved."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from statistics import mean, median
+
+from sacrebleu import CHRF
+
+from engine import Translator
+from engine.imt.constraints import Constraint
+from engine.imt.user import prefix_corrections, segment_corrections
+
+from .common import corpus_arguments, read_pairs, settle, show, timed
+from .peers import CTranslate2, Generate, Suggest
+
+Opener = Callable[[str, int], Suggest]
+OURS = "Translab float32"
+
+
+def opener(translator: Translator) -> Opener:
+    def open_sentence(source: str, beams: int) -> Suggest:
+        sentence = translator.open(source)
+        return lambda constraint: sentence.suggest(**vars(constraint), beams=beams).text
+
+    return open_sentence
+
+
+def main() -> None:
+    parser = corpus_arguments(__doc__, sentences=10)
+    parser.add_argument("--protocol", choices=["prefix", "segment"], default="prefix")
+    parser.add_argument("--beams", type=int, default=1)
+    parser.add_argument("--no-generate", action="store_true", help="leave out the slowest contender")
+    options = parser.parse_args()
+
+    ours = Translator.load(options.model, "en", "de", device="cpu", precision="float32")
+    default = Translator.load(options.model, "en", "de", device="cpu")
+    contenders: dict[str, Opener] = {OURS: opener(ours), f"Translab {default.precision}": opener(default)}
+    if options.protocol == "prefix":
+        contenders |= {f"CTranslate2 {precision}": CTranslate2(ours, precision).open for precision in ("float32", "int8")}
+    if not options.no_generate:
+        contenders["generate with a callback"] = Generate(ours).open
+    for open_sentence in contenders.values():
+        open_sentence("This sentence warms the caches up.", options.beams)(Constraint("Dieser Satz", complete=True))
+
+    # The user works with a translator of its own, so that no timed one has seen the sentence.
+    user = opener(Translator(ours.model, "en", "de"))
+    protocol = prefix_corrections if options.protocol == "prefix" else segment_corrections
+    pairs, script = read_pairs(options), []
+    first: dict[str, list[tuple[str, float]]] = defaultdict(list)
+    later: dict[str, list[tuple[str, float]]] = defaultdict(list)
+    for source, reference in pairs:
+        constraints = [step.constraint for step in protocol(reference, user(source, options.beams)) if not step.constraint.finish]
+        script += constraints
+        for name, open_sentence in contenders.items():
+            settle()
+            suggest, opening = timed(open_sentence, source, options.beams)
+            text, seconds = timed(suggest, Constraint())
+            first[name].append((text, seconds + (opening if name.startswith("Translab") else 0)))
+            later[name] += [timed(suggest, constraint) for constraint in constraints]
+
+    def tokens(text: str) -> list[int]:
+        """Peers lose letters that the vocabulary lacks, and respace what is left."""
+        vocabulary = ours.model.vocabulary
+        return list(b"".join(vocabulary.pieces[token] for token in vocabulary.encode(text)).replace(b" ", b""))
+
+    rows = []
+    for name, results in later.items():
+        seconds_each = [seconds for _, seconds in results]
+        same = mean(tokens(text) == tokens(own) for (text, _), (own, _) in zip(results, later[OURS], strict=True))
+        chrf = CHRF().corpus_score([text for text, _ in first[name]], [[reference for _, reference in pairs]]).score
+        ratio = mean(seconds_each) / mean(seconds for _, seconds in later[OURS])
+        opening = mean(seconds for _, seconds in first[name])
+        rows.append([name, f"{1e3 * mean(seconds_each):.1f}", f"{1e3 * median(seconds_each):.1f}", f"{ratio:.2f}", f"{same:.0%}", f"{1e3 * opening:.0f}", f"{chrf:.1f}"])
+    title = f"{options.model}, {options.protocol} protocol, beam {options.beams}: {len(script)} corrections in {len(pairs)} sentences"
+    show(title, ["", "mean ms", "median ms", "time / ours", "same text", "first ms", "first chrF"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""The same jobs done by CTranslate2 and by transformers' `generate`."""
+
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+import ctranslate2
+import torch
+import transformers
+
+from engine import Translator
+from engine.imt.constraints import Constraint
+
+Suggest = Callable[[Constraint], str]
+
+
+class CTranslate2:
+    """Has prefixes, but can neither end a word nor hold segments."""
+
+    def __init__(self, ours: Translator, precision: str) -> None:
+        self.ours, self.tokenizer = ours, ours.model.vocabulary.tokenizer
+        with tempfile.TemporaryDirectory() as folder:
+            ctranslate2.converters.TransformersConverter(ours.model.name).convert(folder, force=True)
+            self.engine = ctranslate2.Translator(folder, compute_type=precision, intra_threads=torch.get_num_threads())
+
+    def _source(self, source: str) -> Any:
+        return self.tokenizer.convert_ids_to_tokens(self.ours.prompt(source).source)
+
+    def _text(self, result: Any) -> str:
+        return str(self.tokenizer.decode(self.tokenizer.convert_tokens_to_ids(result.hypotheses[0]), skip_special_tokens=True))
+
+    def open(self, source: str, beams: int) -> Suggest:
+        tokens, limit = self._source(source), self.ours.open(source).max_free
+
+        def suggest(constraint: Constraint) -> str:
+            prefix = self.tokenizer.tokenize(constraint.prefix)
+            options = {"beam_size": beams, "max_decoding_length": len(prefix) + limit, "min_decoding_length": 0}
+            return self._text(self.engine.translate_batch([tokens], [prefix] if prefix else None, **options)[0])
+
+        return suggest
+
+    def translate(self, sources: list[str], batch: int) -> list[str]:
+        limit = max(self.ours.open(source).max_free for source in sources)
+        results = self.engine.translate_batch(list(map(self._source, sources)), max_batch_size=batch, beam_size=1, max_decoding_length=limit)
+        return list(map(self._text, results))
+
+    def score(self, pairs: list[tuple[str, str]], batch: int) -> list[float]:
+        sources, targets = [self._source(source) for source, _ in pairs], [self.tokenizer.tokenize(text) for _, text in pairs]
+        return [sum(result.log_probs) for result in self.engine.score_batch(sources, targets, max_batch_size=batch)]
+
+
+class Generate:
+    """The paper's method: a callback names the allowed tokens at every step, from the first on."""
+
+    def __init__(self, ours: Translator) -> None:
+        self.ours, self.vocabulary = ours, ours.model.vocabulary
+        self.model = transformers.AutoModelForSeq2SeqLM.from_pretrained(ours.model.name, dtype=torch.float32)
+        self.everything = list(range(self.vocabulary.size))
+        self.word_starts = self.vocabulary.word_starts.nonzero()[:, 0].tolist()
+
+    def open(self, source: str, beams: int) -> Suggest:
+        sentence = self.ours.open(source)
+        tokens, encode = torch.tensor([sentence.prompt.source]), self.vocabulary.encode
+
+        def suggest(constraint: Constraint) -> str:
+            prefix, segments = encode(constraint.prefix), [encode(segment) for segment in constraint.segments]
+
+            def allowed(_: int, so_far: torch.Tensor) -> list[int]:
+                written = so_far.tolist()[1:]
+                if len(written) < len(prefix):
+                    return [prefix[len(written)]]
+                fixed_end = len(prefix)
+                for segment in segments:  # once the search produces a segment's first token, the rest is forced
+                    if segment[0] not in written[fixed_end:]:
+                        break
+                    fixed_end = written.index(segment[0], fixed_end) + len(segment)
+                    if len(written) < fixed_end:
+                        return [segment[len(written) - fixed_end]]
+                word_ends = len(written) == fixed_end > 0 and self.vocabulary.pieces[written[-1]].decode()[-1:].isalnum()
+                return self.word_starts if word_ends else self.everything
+
+            limit = len(prefix) + sum(map(len, segments)) + sentence.max_free
+            output = self.model.generate(tokens, num_beams=beams, max_new_tokens=limit, prefix_allowed_tokens_fn=allowed)
+            return str(self.vocabulary.tokenizer.decode(output[0], skip_special_tokens=True))
+
+        return suggest

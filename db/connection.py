@@ -1,0 +1,127 @@
+"""Opening the database, and writing to it without holding up anyone's answer."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from platformdirs import user_data_path
+from sqlite_utils import Database
+
+from .migrations import migrations
+
+Row = dict[str, Any]
+
+_BUSY_SECONDS = 15
+_local = threading.local()  # a rollback on a shared connection would erase another thread's writes
+_write_turn = threading.RLock()  # threads queue here, which is quicker than SQLite's sleep and retry
+_migrated: set[Path] = set()
+
+
+class DatabaseError(Exception):
+    """The database cannot be used, for a reason that the user can put right."""
+
+
+def database_path() -> Path:
+    return Path(os.environ.get("TRANSLAB_DB") or user_data_path("translab") / "translab.db").expanduser().absolute()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise
+    except (sqlite3.DatabaseError, OSError) as error:
+        raise DatabaseError(f"The database {database_path()} cannot be used: {error}.") from error
+
+
+def _migrate(database: Database, path: Path) -> None:
+    with FileLock(f"{path}-lock"):
+        applied = {migration.name for migration in migrations.applied(database)}
+        if not applied and set(database.table_names()) - {migrations.migrations_table}:
+            raise DatabaseError(f"{path} is not a Translab database. Set TRANSLAB_DB to another file.")
+        if applied - {migration.name for migration in migrations._migrations}:
+            raise DatabaseError(f"{path} was made by a newer Translab. Upgrade Translab to open it.")
+        database.enable_wal()
+        migrations.apply(database)
+
+
+def connect() -> Database:
+    path = database_path()
+    if getattr(_local, "path", None) != path:
+        with _explained():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(mode=0o600)
+            database = Database(sqlite3.connect(path, timeout=_BUSY_SECONDS), execute_plugins=False)
+            database.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON")
+            if path not in _migrated:
+                _migrate(database, path)
+                _migrated.add(path)
+        _local.path, _local.database = path, database
+    return _local.database
+
+
+@contextmanager
+def writing() -> Iterator[Database]:
+    """A transaction that takes the write lock at once; a deferred one fails if it reads first. Nests."""
+    database = connect()
+    if database.conn.in_transaction:
+        yield database
+        return
+    with _write_turn, _explained():
+        database.execute("BEGIN IMMEDIATE")
+        try:
+            yield database
+            database.commit()
+        except BaseException:
+            database.conn.rollback()
+            raise
+
+
+def rows(sql: str, *parameters: object) -> list[Row]:
+    with _explained():
+        cursor = connect().execute(sql, parameters)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, values, strict=True)) for values in cursor]
+
+
+def row(sql: str, *parameters: object) -> Row | None:
+    return next(iter(rows(sql, *parameters)), None)
+
+
+def change(sql: str, *parameters: object) -> int:
+    """Run one write and return how many rows it changed."""
+    with writing() as database:
+        return database.execute(sql, parameters).rowcount
+
+
+def insert(table: str, **values: object) -> int:
+    with writing() as database:
+        return int(database.table(table).insert(values).last_rowid or 0)
+
+
+def insert_many(table: str, records: Sequence[Row], on_conflict: str = "") -> None:
+    """Unlike `insert_all(ignore=True)`, an ON CONFLICT clause hides no failed CHECK."""
+    if records:
+        names = list(records[0])
+        sql = f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join(':' + name for name in names)}) {on_conflict}"
+        with writing() as database:
+            database.conn.executemany(sql, records)
+
+
+def delete_in_batches(table: str, where: str, *parameters: object) -> None:
+    while change(f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {where} LIMIT 300)", *parameters):
+        pass
+
+
+def erase_deleted() -> None:
+    """secure_delete has zeroed deleted rows in their pages; this drops the older copies of those pages in the log."""
+    with _write_turn, _explained():
+        if connect().execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise DatabaseError("The database is busy, so deleted rows remain in its log. Try again.")

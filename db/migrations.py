@@ -1,0 +1,145 @@
+"""The schema. A released migration never changes; add a new one below it. Times are Unix seconds."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("translab")
+
+
+@migrations()
+def m001_first_tables(database: Database) -> None:
+    database.executescript("""
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE credentials (
+        token_hash TEXT PRIMARY KEY,
+        kind TEXT NOT NULL,
+        expires_at REAL NOT NULL
+    );
+
+    CREATE TABLE corpora (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT UNIQUE,  -- NULL hides a corpus while it is imported or deleted
+        source_lang TEXT NOT NULL,
+        target_lang TEXT NOT NULL,
+        size INTEGER NOT NULL,
+        demo INTEGER NOT NULL,
+        created_at REAL NOT NULL
+    );
+    CREATE TABLE entries (
+        corpus_id INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+        line INTEGER NOT NULL,
+        source TEXT NOT NULL,
+        document TEXT NOT NULL,
+        domain TEXT NOT NULL,
+        part TEXT NOT NULL,
+        PRIMARY KEY (corpus_id, line)
+    );
+    CREATE TABLE systems (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        corpus_id INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        human INTEGER NOT NULL,
+        made_with TEXT,  -- JSON: the model, revision and settings, where Translab translated
+        UNIQUE (corpus_id, name)
+    );
+    CREATE TABLE translations (
+        system_id INTEGER NOT NULL REFERENCES systems ON DELETE CASCADE,
+        line INTEGER NOT NULL,
+        text TEXT NOT NULL,
+        PRIMARY KEY (system_id, line)
+    );
+
+    CREATE TABLE scorers (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        corpus_id INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+        model TEXT NOT NULL,
+        kind TEXT NOT NULL CHECK (kind IN ('ppl_nmt', 'ppl_llm')),
+        revision TEXT NOT NULL,
+        precision TEXT NOT NULL,
+        UNIQUE (corpus_id, model, kind, revision, precision)
+    );
+    CREATE TABLE scores (
+        scorer_id INTEGER NOT NULL REFERENCES scorers ON DELETE CASCADE,
+        text_key TEXT NOT NULL,  -- a hash of the source and the exact text
+        perplexity REAL,
+        unscored TEXT,  -- why there is no perplexity
+        words INTEGER NOT NULL,
+        unknown_tokens INTEGER NOT NULL,
+        pieces TEXT NOT NULL,  -- JSON
+        log_probabilities TEXT NOT NULL,  -- JSON
+        PRIMARY KEY (scorer_id, text_key)
+    );
+    CREATE TABLE jobs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        corpus_id INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        settings TEXT NOT NULL,  -- JSON
+        state TEXT NOT NULL,
+        done INTEGER NOT NULL DEFAULT 0,
+        total INTEGER NOT NULL DEFAULT 0,
+        message TEXT NOT NULL DEFAULT '',
+        pid INTEGER,
+        created_at REAL NOT NULL
+    );
+
+    CREATE TABLE studies (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT UNIQUE,  -- NULL hides a study while it is created or deleted
+        corpus_id INTEGER NOT NULL REFERENCES corpora,
+        link_key TEXT NOT NULL UNIQUE,
+        secret TEXT NOT NULL,
+        spec TEXT NOT NULL,  -- JSON
+        screening TEXT NOT NULL,  -- JSON: entries kept and dropped at launch
+        state TEXT NOT NULL CHECK (state IN ('open', 'paused', 'closed')),
+        revision INTEGER NOT NULL DEFAULT 0,  -- rises with every change that a dashboard shows
+        created_at REAL NOT NULL,
+        closed_at REAL
+    );
+    CREATE TABLE items (
+        study_id INTEGER NOT NULL REFERENCES studies ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        content TEXT NOT NULL,  -- JSON: the texts as shown, frozen at launch
+        PRIMARY KEY (study_id, number)
+    );
+    CREATE TABLE places (
+        study_id INTEGER NOT NULL REFERENCES studies ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        group_number INTEGER NOT NULL,
+        condition TEXT NOT NULL,
+        tasks TEXT NOT NULL,  -- JSON: item numbers, each with the order of its texts
+        PRIMARY KEY (study_id, number)
+    );
+    CREATE TABLE invitations (
+        token_hash TEXT PRIMARY KEY,
+        study_id INTEGER NOT NULL REFERENCES studies ON DELETE CASCADE,
+        label TEXT NOT NULL,
+        expert INTEGER
+    );
+    CREATE TABLE participants (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        study_id INTEGER NOT NULL REFERENCES studies ON DELETE CASCADE,
+        token_hash TEXT NOT NULL,
+        invitation TEXT,
+        prolific TEXT,  -- JSON: Prolific's three link parameters
+        expert INTEGER,
+        simulated INTEGER NOT NULL,
+        place INTEGER,
+        replaced INTEGER NOT NULL DEFAULT 0,  -- their place went to someone else
+        excluded_because TEXT,
+        joined_at REAL NOT NULL,
+        seen_at REAL NOT NULL,
+        finished_at REAL,
+        UNIQUE (study_id, token_hash),
+        FOREIGN KEY (study_id, place) REFERENCES places
+    );
+    CREATE UNIQUE INDEX one_holder_per_place ON participants (study_id, place) WHERE NOT replaced;
+    CREATE TABLE answers (
+        participant_id INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
+        step TEXT NOT NULL,
+        item INTEGER,
+        shown_order TEXT,  -- JSON: indices of the item's texts, as they stood on the screen
+        response TEXT NOT NULL,  -- JSON
+        milliseconds INTEGER NOT NULL,
+        stored_at REAL NOT NULL,
+        PRIMARY KEY (participant_id, step)
+    );
+    """)

@@ -1,0 +1,114 @@
+"""Intervals and tests for judgments that share participants and entries."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import optimize, sparse, special
+
+Floats = NDArray[np.float64]
+DRAWS = 10_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value, or an array of them, with its standard error. The error is NaN where the data cannot give one."""
+
+    value: Any
+    error: Any
+    freedom: Any
+
+    def interval(self, level: float = 0.95) -> tuple[Any, Any]:
+        half = special.stdtrit(self.freedom, (1 + level) / 2) * self.error
+        return self.value - half, self.value + half
+
+    def p_value(self, null: float) -> Any:
+        return 2 * special.stdtr(self.freedom, -np.abs(self.value - null) / self.error)
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The difference from an independent estimate, with Welch's degrees of freedom."""
+        variance = self.error**2 + other.error**2
+        freedom = variance**2 / (self.error**4 / self.freedom + other.error**4 / other.freedom)
+        return Estimate(self.value - other.value, np.sqrt(variance), freedom)
+
+
+def clustered_error(influence: Floats, participants: ArrayLike, entries: ArrayLike) -> tuple[Any, int]:
+    """The two-way cluster-robust standard error of Cameron, Gelbach and Miller (2011), and its degrees of freedom.
+
+    The last axis of `influence` holds each judgment's share of the estimate's deviation.
+    """
+    first, second = (pd.factorize(np.asarray(ids))[0] for ids in (participants, entries))
+    freedom = int(min(first.max(), second.max()))
+    if freedom < 1:
+        return np.full(influence.shape[:-1], np.nan)[()], 1
+
+    def variance(clusters: NDArray[np.intp]) -> Any:
+        count = clusters.max() + 1
+        members = sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)))
+        return ((influence @ members) ** 2).sum(-1) * count / (count - 1)
+
+    by_first, by_second = variance(first), variance(second)
+    both = by_first + by_second - variance(pd.factorize(first * (second.max() + 1) + second)[0])
+    # The subtraction is noisy in small studies; clustering both ways must never claim more than clustering one way.
+    total = np.maximum(both, np.maximum(by_first, by_second))
+    return np.sqrt(np.where(total > 1e-20, total, np.nan))[()], freedom
+
+
+def clustered_means(values: ArrayLike, participants: ArrayLike, entries: ArrayLike) -> Estimate:
+    """The mean over the last axis."""
+    array = np.asarray(values, dtype=float)
+    mean = array.mean(-1)
+    return Estimate(mean, *clustered_error((array - mean[..., None]) / array.shape[-1], participants, entries))
+
+
+def randomisation_p(differences: ArrayLike, seed: int = 0) -> float:
+    """Paired approximate randomisation, two-sided. Pairs of one size swap as a binomial count, not one by one."""
+    array = np.asarray(differences, dtype=float)
+    sizes, counts = np.unique(np.abs(array[array != 0]), return_counts=True)
+    swapped = np.random.default_rng(seed).binomial(counts, 0.5, (DRAWS, len(counts)))
+    as_extreme = np.abs((counts - 2 * swapped) @ sizes) >= abs(array.sum()) - 1e-9
+    return (int(as_extreme.sum()) + 1) / (DRAWS + 1)
+
+
+def number(value: Any, scale: float = 1) -> float | None:
+    """A plain float for a table or JSON; None where there is no value."""
+    return float(value * scale) if value is not None and np.isfinite(value) else None
+
+
+def summary(estimate: Estimate, scale: float = 1, bounds: tuple[float, float] = (-np.inf, np.inf)) -> dict[str, float | None]:
+    low, high = np.clip(estimate.interval(), *bounds)
+    return {"value": number(estimate.value, scale), "low": number(low, scale), "high": number(high, scale)}
+
+
+def add_holm(rows: list[dict[str, Any]], name: str) -> None:
+    """Give each row `name`_holm: its p-value, adjusted for all the tests in `rows`."""
+    tested = sorted((row for row in rows if row[name] is not None), key=lambda row: row[name])
+    for row in rows:
+        row[f"{name}_holm"] = None
+    largest = 0.0
+    for rank, row in enumerate(tested):
+        row[f"{name}_holm"] = largest = max(largest, min(1.0, (len(tested) - rank) * row[name]))
+
+
+def logistic_slope(outcomes: Floats, predictor: Floats, participants: ArrayLike, entries: ArrayLike) -> Estimate | None:
+    """None where the predictor separates the outcomes, since the slope is then infinite."""
+    hits, misses = predictor[outcomes == 1], predictor[outcomes == 0]
+    if not len(hits) or not len(misses) or hits.min() >= misses.max() or misses.min() >= hits.max():
+        return None
+    spread = predictor.std()
+    design = np.stack([np.ones(len(predictor)), (predictor - predictor.mean()) / spread])
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        logits = weights @ design
+        return float(np.mean(np.logaddexp(0, logits) - outcomes * logits)), design @ (special.expit(logits) - outcomes) / len(outcomes)
+
+    def curvature(weights: Floats) -> Floats:
+        chances = special.expit(weights @ design)
+        return (design * (chances * (1 - chances))) @ design.T / len(outcomes)
+
+    weights = optimize.minimize(loss, np.zeros(2), jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-10}).x
+    influence = np.linalg.pinv(curvature(weights))[1] @ (design * (outcomes - special.expit(weights @ design))) / len(outcomes)
+    error, freedom = clustered_error(influence, participants, entries)
+    return Estimate(weights[1] / spread, error / spread, freedom)

@@ -1,0 +1,17 @@
+"""Errors whose message is written for the user."""
+
+
+class TranslabError(Exception):
+    """Something the user can put right; shown without a traceback."""
+
+
+class InputError(TranslabError, ValueError):
+    """A text, file or setting that cannot be used."""
+
+
+class ModelError(TranslabError):
+    """A model that cannot be loaded or run."""
+
+
+class Superseded(TranslabError):
+    """A newer request for the same sentence cancelled this one."""

@@ -1,0 +1,1 @@
+"""Interactive translation: constraints, search and the simulated user."""

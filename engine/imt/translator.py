@@ -1,0 +1,222 @@
+"""`Translator` and `Sentence`: the engine's public face."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import count
+
+import torch
+
+from ..errors import InputError, Superseded
+from ..models.families import Prompt, prompter
+from ..models.loading import Model, load_model, memory_errors
+from ..models.tree import Forest, Need, Tree
+from ..words import WORD
+from .constraints import Alternative, Constraint, GapRule, Span, Suggestion, check_beams
+from .drafts import Drafter
+from .hypothesis import Hypothesis, Writer
+from .search import Search, Steps, T
+from .wordwise import next_word_start, next_words, word_confidences
+
+_OPEN_SENTENCES = 16
+_STATE_VALUES = 2_000_000  # per sentence; past this its tree starts afresh
+_BATCH_ROWS = 96
+_BATCH_TOKENS = 4096
+_MAX_WORDS = 50
+
+
+@dataclass
+class _State:
+    forest: Forest
+    drafter: Drafter
+
+
+class Translator:
+    """A model and a language pair. Threads may share it; their requests take turns."""
+
+    def __init__(self, model: Model, source_lang: str, target_lang: str) -> None:
+        self.model, self.source_lang, self.target_lang = model, source_lang, target_lang
+        self.prompt = prompter(model, source_lang, target_lang)
+        self._writer = Writer(model.vocabulary)
+        self._states: OrderedDict[Sentence, _State] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @classmethod
+    def load(cls, model: str, source_lang: str, target_lang: str, device: str | None = None, precision: str | None = None) -> "Translator":
+        """Load by hub name or folder. The default is CUDA in bfloat16 where there is one, else the CPU in `compact`."""
+        translator = cls(load_model(str(model), device, precision, on_cpu="compact"), source_lang, target_lang)
+        translator.model.vocabulary.prepare()
+        return translator
+
+    @property
+    def device(self) -> str:
+        return str(self.model.network.device)
+
+    @property
+    def precision(self) -> str:
+        return self.model.precision
+
+    def open(self, source: str) -> "Sentence":
+        return Sentence(self, source, self.prompt(source))
+
+    def translate(self, sources: Sequence[str], beams: int = 1) -> list[Suggestion]:
+        """Translate many sentences in batches. Each result is that of `open(source).suggest(beams=beams)`."""
+        check_beams(beams)
+        if isinstance(sources, str):
+            raise InputError("translate() takes a list of sources; for one, use open(source).suggest().")
+        sentences = [self.open(source) for source in sources]
+        waiting = sorted(sentences, key=lambda sentence: sentence.size)
+        results: dict[Sentence, Suggestion] = {}
+        while waiting:
+            size = max(1, min(_BATCH_ROWS // beams, _BATCH_TOKENS // waiting[-1].size))
+            waiting, batch = waiting[:-size], waiting[-size:]
+            with self._running():
+                forest = self._forest(batch)
+                searches = [sentence._suggest(self._search(sentence, None, beams), tree, Constraint(), False) for sentence, tree in zip(batch, forest.trees, strict=True)]
+                results.update(zip(batch, _run_together(forest, searches), strict=True))
+        return [results[sentence] for sentence in sentences]
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with self._lock, torch.inference_mode(), memory_errors(self.model.name):
+            yield
+
+    def _forest(self, sentences: list["Sentence"]) -> Forest:
+        return Forest(self.model.network, [sentence.prompt for sentence in sentences], self.model.suppressed)
+
+    def _search(self, sentence: "Sentence", drafter: Drafter | None, beams: int) -> Search:
+        return Search(self._writer, drafter, beams, self.model.max_tokens - 1, sentence.max_free)
+
+    @contextmanager
+    def _state(self, sentence: "Sentence") -> Iterator[_State]:
+        """The sentence's cached work. It is put back only if no pass failed halfway."""
+        state = self._states.pop(sentence, None) or _State(self._forest([sentence]), Drafter(sentence.source_tokens, self.model.vocabulary.ends))
+        yield state
+        state.forest.release_logits()
+        tree = state.forest.trees[0]
+        if tree.start.state is None or tree.computed * len(tree.start.state) < _STATE_VALUES:
+            self._states[sentence] = state
+        while len(self._states) > _OPEN_SENTENCES:
+            self._states.popitem(last=False)
+
+
+class Sentence:
+    """A source being translated. What the model computed for earlier requests makes later ones fast."""
+
+    def __init__(self, translator: Translator, source: str, prompt: Prompt) -> None:
+        self.translator, self.source, self.prompt = translator, source, prompt
+        self.source_tokens = translator.model.vocabulary.encode(source)
+        self.size = len(prompt.source) + len(prompt.start)
+        self.max_free = 3 * len(self.source_tokens) + 32  # ends a model that loops
+        self._tickets = count(1)
+        self._newest = 0
+
+    def suggest(
+        self,
+        prefix: str = "",
+        segments: Sequence[str] = (),
+        *,
+        complete: bool = False,
+        finish: bool = False,
+        reject: Sequence[str] = (),
+        beams: int = 1,
+        gap_rule: GapRule = "first-token",
+        confidence: bool = False,
+    ) -> Suggestion:
+        """A translation that starts with `prefix` and holds `segments` in order.
+
+        `complete` ends the prefix's last word, `finish` allows nothing after the user's text, and `reject` names
+        words that may not come next. Raises `Superseded` if a newer request for this sentence arrives first.
+        """
+        check_beams(beams)
+        if isinstance(segments, str) or isinstance(reject, str):
+            raise InputError("segments and reject take a list of texts, not one text.")
+        constraint = Constraint(prefix, tuple(segments), complete, finish, tuple(reject), gap_rule)
+        self._check(constraint)
+        return self._serve(beams, lambda search, tree: self._suggest(search, tree, constraint, confidence))
+
+    def alternatives(self, prefix: str = "", count: int = 5, *, complete: bool = False) -> list[Alternative]:
+        """The likeliest words to follow `prefix`, or to finish its last word."""
+        if not 1 <= count <= _MAX_WORDS:
+            raise InputError(f"Ask for 1 to {_MAX_WORDS} alternatives, not {count}.")
+        self._check(Constraint(prefix))
+        word_start = next_word_start(prefix, complete)
+        return self._serve(1, lambda search, tree: next_words(replace(search, drafter=None), search.writer.begin(tree.start, prefix, complete), word_start, count))
+
+    def cancel(self) -> int:
+        """Stop any request under way for this sentence."""
+        self._newest = ticket = next(self._tickets)
+        return ticket
+
+    def _check(self, constraint: Constraint) -> None:
+        model = self.translator.model
+        model.check_text(constraint.prefix, "The prefix")
+        fixed = " ".join((constraint.prefix, *constraint.segments))
+        model.check_text(fixed, "The translation")
+        if len(constraint.reject) >= _MAX_WORDS:
+            raise InputError(f"At most {_MAX_WORDS - 1} words can be rejected at one place.")
+        if 2 * len(fixed.encode()) + len(self.prompt.start) > model.max_tokens:  # shorter text cannot be too long
+            longest = [max(len(spelling.tokens) for spelling in self.translator._writer.spellings(segment)) for segment in constraint.segments]
+            model.check_length(len(self.prompt.start) + len(model.vocabulary.encode(constraint.prefix)) + sum(longest), "The translation")
+
+    def _serve(self, beams: int, plan: Callable[[Search, Tree], Steps[T]]) -> T:
+        ticket, translator = self.cancel(), self.translator
+        with translator._running(), translator._state(self) as state:
+            tree = state.forest.trees[0]
+            steps = plan(translator._search(self, state.drafter, beams), tree)
+            try:
+                while ticket == self._newest:
+                    state.forest.serve({tree: next(steps)})
+            except StopIteration as done:
+                result: T = done.value
+                return result
+        raise Superseded("A newer request replaced this one.")
+
+    def _suggest(self, search: Search, tree: Tree, constraint: Constraint, confidence: bool) -> Steps[Suggestion]:
+        writer, prefix = search.writer, constraint.prefix
+        start = writer.begin(tree.start, prefix, constraint.complete)
+        end = yield from search.run(start, constraint)
+        if constraint.reject:
+            word_start = next_word_start(prefix, constraint.complete)
+            word = WORD.search(end.text.decode(errors="ignore"), word_start)
+            if word and word[0] in constraint.reject and word.end() >= len(prefix) and not _is_fixed(word.start(), end, constraint):
+                others = yield from next_words(search, start, word_start, len(constraint.reject) + 1)
+                other = next((other for other in others if other.word not in constraint.reject), None)
+                if other is None:
+                    raise InputError("The model has no other word to offer here.")
+                end = yield from search.run(writer.begin(tree.start, other.prefix, complete=True), constraint)
+        if search.drafter:
+            search.drafter.remember(end.node)
+        words = (yield from word_confidences(search, end)) if confidence else ()
+        cut_off = not constraint.finish and (end.previous is None or end.segment is not None or end.node.token not in writer.vocabulary.ends)
+        return Suggestion(end.text.decode(errors="ignore"), _segment_spans(end), cut_off, words)
+
+
+def _segment_spans(end: Hypothesis) -> tuple[Span, ...]:
+    ends = [(len(step.text.decode(errors="ignore")), len(step.segment)) for step in end.history() if step.segment]
+    return tuple(Span(stop - size, stop) for stop, size in reversed(ends))
+
+
+def _is_fixed(position: int, end: Hypothesis, constraint: Constraint) -> bool:
+    """Whether the user, not the model, put the word at `position` there."""
+    return (constraint.finish and not constraint.segments) or any(span.start <= position < span.end for span in _segment_spans(end))
+
+
+def _run_together(forest: Forest, searches: list[Steps[T]]) -> list[T]:
+    order = list(forest.trees)
+    running = dict(zip(order, searches, strict=True))
+    results: dict[Tree, T] = {}
+    while running:
+        needs: dict[Tree, Need] = {}
+        for tree, steps in list(running.items()):
+            try:
+                needs[tree] = next(steps)
+            except StopIteration as done:
+                results[tree] = done.value
+                del running[tree]
+        if 0 < len(running) < 0.7 * len(forest.trees):
+            forest.keep(list(running))
+        forest.serve(needs)
+    return [results[tree] for tree in order]

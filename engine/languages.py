@@ -1,0 +1,87 @@
+"""Ordinary language tags, and how they map to the codes that models use."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from langcodes import Language
+
+# langcodes and Babel are imported on use, so that the decoder runs where only torch and transformers exist.
+
+_RIGHT_TO_LEFT = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg"}
+# Models name one written standard where users name the language as a whole, or the reverse.
+_SAME_LANGUAGE = {"nb": "no", "tl": "fil"}
+
+
+@cache
+def _parse(code: str) -> "Language | None":
+    from langcodes import Language, LanguageTagError
+
+    try:
+        language = Language.get(code.strip().removesuffix("_XX"))
+    except LanguageTagError:
+        return None
+    return language.prefer_macrolanguage() if language.language and language.is_valid() else None
+
+
+def _require(tag: str) -> "Language":
+    language = _parse(tag)
+    if language is None:
+        raise InputError(f"{tag!r} is not a language tag. Use one such as en, de, gl or pt-BR.")
+    return language
+
+
+def standard_tag(tag: str) -> str:
+    return _require(tag).to_tag()
+
+
+def has_name(tag: str) -> bool:
+    """Whether `tag` is one known language, not a group such as `roa` or `mul`."""
+    from babel import Locale
+
+    language = _parse(tag)
+    return language is not None and language.language != "mul" and language.language in Locale("en").languages
+
+
+def english_name(tag: str) -> str:
+    from babel import Locale
+
+    language = _require(tag)
+    names = Locale("en").languages
+    for key in (f"{language.language}_{language.territory}", f"{language.language}_{language.script}", language.language):
+        if key in names:
+            return str(names[key])
+    return language.to_tag()
+
+
+def own_name(tag: str) -> str:
+    """The language's name in its own script, or nothing where that is unknown."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(standard_tag(tag), sep="-").get_language_name() or ""
+    except (UnknownLocaleError, ValueError):
+        return ""
+
+
+def direction(tag: str) -> str:
+    return "rtl" if _require(tag).maximize().script in _RIGHT_TO_LEFT else "ltr"
+
+
+def _identity(language: "Language") -> tuple[str | None, str | None]:
+    script = language.maximize().script
+    return _SAME_LANGUAGE.get(language.language or "", language.language), "Kore" if script == "Hang" else script
+
+
+def find_code(tag: str, codes: Iterable[str]) -> str | None:
+    """The code for the same language in the same script; a related language is never a match."""
+    wanted = _require(tag)
+    matches = [
+        (language.territory != wanted.territory, language.territory is not None, code)
+        for code in codes
+        if (language := _parse(code)) and _identity(language) == _identity(wanted)
+    ]
+    return min(matches)[-1] if matches else None

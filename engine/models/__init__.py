@@ -1,0 +1,1 @@
+"""Model families, loading, the decoder step and scoring."""

@@ -1,0 +1,131 @@
+"""The decoder step at a few static shapes, replayed as CUDA graphs.
+
+At batch size 1 a GPU waits on kernel launches. A graph launches a whole step at once, but reads and writes fixed
+buffers, so each step is padded to a bucket and copied in.
+"""
+
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from .network import Cache, LeanNetwork, Step, hiding_bias
+
+Replay = Callable[[], Tensor]
+
+_ROW_BUCKETS = (1, 16, 64)
+_LENGTH_BUCKETS = (64, 256, 512)
+
+
+def capture_cuda_graph(run: Replay) -> Replay:
+    stream = torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):  # kernels pick their algorithms and workspaces on first use
+        run()
+    torch.cuda.current_stream().wait_stream(stream)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph, capture_error_mode="thread_local"):
+        output = run()
+
+    def replay() -> Tensor:
+        graph.replay()
+        return output
+
+    return replay
+
+
+def _bucket(size: int, buckets: Sequence[int]) -> int:
+    return next((bucket for bucket in buckets if bucket >= size), 0)
+
+
+@dataclass
+class _Buffers:
+    step: Step
+    cache: Cache
+
+    @classmethod
+    def like(cls, cache: Cache, rows: int, slots: int, source_tokens: int) -> "_Buffers":
+        def integers(*shape: int) -> Tensor:
+            return cache.own.new_zeros(shape, dtype=torch.long)
+
+        def resized(tensor: Tensor, length: int) -> Tensor:
+            return tensor.new_zeros(*tensor.shape[:3], length, tensor.shape[4])
+
+        visible = integers(1, rows, slots).bool()
+        step = Step(integers(rows), integers(rows), integers(rows), integers(rows), None, visible, integers(1, slots), integers(1, slots))
+        static = Cache(resized(cache.own, slots))
+        if cache.source is not None:
+            static.source = resized(cache.source, source_tokens)
+            static.source_bias = cache.own.new_zeros(1, 1, 1, source_tokens)
+        return cls(step, static)
+
+    def load(self, step: Step, cache: Cache) -> None:
+        _, rows, width = step.visible.shape
+        static = self.step
+        static.tokens[:rows] = step.tokens
+        static.positions[:rows] = step.positions
+        static.slots.fill_(static.visible.shape[2] - 1)[:rows] = step.slots  # padding rows write to the spare last slot
+        static.visible.zero_()[:, :rows, :width] = step.visible
+        static.slot_positions[:, :width] = step.slot_positions
+        self.cache.own[:, :, :, :width] = cache.own[:, :, :, :width]
+        if cache.source is not None and self.cache.source is not None and self.cache.source_bias is not None:
+            length, bias = cache.source.shape[3], self.cache.source_bias
+            self.cache.source[:, :, :, :length] = cache.source
+            bias.copy_(hiding_bias(torch.arange(bias.shape[3], device=bias.device) < length, bias.dtype))
+            if cache.source_bias is not None:
+                bias[..., :length] = cache.source_bias
+
+
+class GraphedNetwork:
+    """A lean network whose single-sentence steps are replayed. Larger steps run eagerly."""
+
+    def __init__(self, network: LeanNetwork, capture: Callable[[Replay], Replay] = capture_cuda_graph) -> None:
+        self.eager, self.device, self._capture = network, network.device, capture
+        self.graphs: dict[tuple[int, int, int], tuple[_Buffers, Replay]] = {}
+        self.trusted = True
+
+    def start(self, sources: Sequence[Sequence[int]]) -> Cache:
+        return self.eager.start(sources)
+
+    def logits(self, states: Tensor) -> Tensor:
+        return self.eager.logits(states)
+
+    def feed(self, step: Step, cache: Cache) -> Tensor:
+        lanes, rows, width = step.visible.shape
+        source_tokens = 0 if cache.source is None else cache.source.shape[3]
+        shape = (_bucket(rows, _ROW_BUCKETS), _bucket(width + 1, _LENGTH_BUCKETS), _bucket(source_tokens, _LENGTH_BUCKETS))
+        if lanes > 1 or not all(shape) or not self.trusted:
+            return self.eager.feed(step, cache)
+        if shape not in self.graphs:
+            return self._record(shape, step, cache)
+        buffers, replay = self.graphs[shape]
+        buffers.load(step, cache)
+        states = replay()[:rows].clone()
+        cache.own[:, :, :, :width] = buffers.cache.own[:, :, :, :width]
+        return states
+
+    def _record(self, shape: tuple[int, int, int], step: Step, cache: Cache) -> Tensor:
+        """Run the step eagerly, and keep a graph of it only if that gives the same states."""
+        buffers = _Buffers.like(cache, *shape)
+        try:
+            # Captured on zeros and checked on real input, so a graph that froze its input fails the check.
+            replay = self._capture(lambda: self.eager.feed(buffers.step, buffers.cache))
+            buffers.load(step, cache)
+            replayed = replay()[: len(step.tokens)].float()
+        except RuntimeError as error:
+            self._distrust(f"could not be captured ({error})")
+            return self.eager.feed(step, cache)
+        states = self.eager.feed(step, cache)
+        tolerance = 1e-3 if states.dtype == torch.float32 else 5e-2
+        if (replayed - states).norm() <= tolerance * states.float().norm():
+            self.graphs[shape] = buffers, replay
+        else:
+            self._distrust("did not match the eager step")
+        return states
+
+    def _distrust(self, reason: str) -> None:
+        warnings.warn(f"A CUDA graph {reason}; decoding continues without graphs.", RuntimeWarning, stacklevel=2)
+        self.trusted = False
+        self.graphs.clear()

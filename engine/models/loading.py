@@ -1,0 +1,158 @@
+"""From a hub name or a folder to a network on a device."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+import torch
+import transformers
+
+from ..errors import InputError, ModelError
+from .generic import GenericNetwork
+from .graphs import GraphedNetwork
+from .network import Network
+from .shapes import Parts, lean_network
+from .vocabulary import Vocabulary
+
+# "compact" rounds the weights to 16 bits and computes in float32.
+PRECISIONS = {"float32": torch.float32, "compact": torch.float32, "bfloat16": torch.bfloat16}
+MAX_TOKENS = 4096
+MAX_CHARACTERS = 100_000
+
+
+class TooLong(InputError):
+    """A text beyond the model's limit. Nothing is ever truncated."""
+
+
+@dataclass
+class Model:
+    name: str
+    revision: str | None
+    precision: str
+    config: Any
+    generation: Any
+    vocabulary: Vocabulary
+    network: Network
+    max_tokens: int
+
+    @property
+    def start_token(self) -> int:
+        names = ("decoder_start_token_id", "bos_token_id") if self.config.is_encoder_decoder else ("bos_token_id", "eos_token_id")
+        holders = (self.generation, self.config) if self.config.is_encoder_decoder else (self.vocabulary.tokenizer, self.config)
+        for name in names:
+            for holder in holders:
+                if isinstance(token := getattr(holder, name, None), int):
+                    return token
+        raise ModelError(f"{self.name} names no start token.")
+
+    @property
+    def suppressed(self) -> list[int]:
+        """Tokens that the model's own settings forbid, such as Marian's padding."""
+        banned = [word[0] for word in self.generation.bad_words_ids or () if len(word) == 1]
+        return sorted({*banned, *(self.generation.suppress_tokens or ())} - self.vocabulary.ends)
+
+    def check_text(self, text: str, what: str) -> None:
+        if not isinstance(text, str):
+            raise InputError(f"{what} must be text, not {type(text).__name__}.")
+        if len(text) > MAX_CHARACTERS:
+            raise TooLong(f"{what} is too long: {len(text):,} characters, where {self.name} takes {self.max_tokens:,} tokens.")
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(f"{what} holds half of a character at position {error.start + 1}.") from None
+
+    def check_length(self, tokens: int, what: str) -> None:
+        if tokens > self.max_tokens:
+            raise TooLong(f"{what} is too long: {tokens:,} tokens, where {self.name} takes {self.max_tokens:,}. Split it.")
+
+
+def choose_device(name: str | None) -> torch.device:
+    if name in (None, "auto"):
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        device = torch.device(name)
+    except RuntimeError:
+        device = None
+    if device is None or device.type not in ("cpu", "cuda"):
+        raise InputError(f"Unknown device {name!r}. Use cpu, cuda or cuda:N.")
+    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+        raise ModelError(f"Device {name} was asked for, but torch finds no such CUDA card here.")
+    return device
+
+
+def choose_precision(name: str | None, device: torch.device, on_cpu: str) -> str:
+    if name in (None, "auto"):
+        if device.type == "cpu":
+            return on_cpu
+        return "bfloat16" if torch.cuda.get_device_capability(device)[0] >= 8 else "float32"
+    if name not in PRECISIONS:
+        raise InputError(f"Unknown precision {name!r}. Use {', '.join(PRECISIONS)}.")
+    return name
+
+
+@contextmanager
+def memory_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
+            raise ModelError(f"There is not enough memory to run {name}. Free some, or choose a smaller model.") from error
+        raise
+
+
+def build_network(model: Any, device: torch.device, precision: str, max_tokens: int) -> Network:
+    lean = lean_network(model, Parts(device, precision == "compact", max_tokens))
+    if lean is None:
+        return GenericNetwork(model, device)
+    return GraphedNetwork(lean) if device.type == "cuda" else lean
+
+
+def _model_class(config: Any) -> Any:
+    return transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+
+
+def _check_memory(name: str, config: Any, device: torch.device, dtype: torch.dtype) -> None:
+    """Refuse before downloading: running out later gets the process killed without a message."""
+    with torch.device("meta"):
+        needed = _model_class(config).from_config(config, trust_remote_code=False).num_parameters() * dtype.itemsize
+    free = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else psutil.virtual_memory().available
+    if needed > free:
+        raise ModelError(f"There is not enough memory for {name}: it needs {needed / 1e9:.1f} GB on {device}, and {free / 1e9:.1f} GB is free. Choose a smaller model.")
+
+
+def load_model(name: str, device: str | None = None, precision: str | None = None, *, on_cpu: str = "float32") -> Model:
+    """`on_cpu` is the precision to use on a CPU when none is named."""
+    place = choose_device(device)
+    precision = choose_precision(precision, place, on_cpu)
+    dtype, folder = PRECISIONS[precision], Path(name).expanduser()
+    location = str(folder) if folder.is_dir() else name
+    transformers.logging.disable_progress_bar()
+    with memory_errors(name):
+        try:
+            config = transformers.AutoConfig.from_pretrained(location, trust_remote_code=False)
+            _check_memory(name, config, place, dtype)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(location, trust_remote_code=False)
+            model, report = _model_class(config).from_pretrained(location, dtype=dtype, trust_remote_code=False, weights_only=True, output_loading_info=True)
+        except (ModelError, MemoryError):
+            raise
+        except Exception as error:  # the hub, transformers and the weight readers share no error type
+            reason = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
+            raise ModelError(f"Could not load {name}. Check the hub name or folder, and the connection. ({reason})") from error
+        if missing := sorted(report["missing_keys"]):
+            raise ModelError(f"{name} lacks weights that a translator or language model needs, such as {missing[0]}.")
+        if not (config.is_encoder_decoder or getattr(config, "is_decoder", True)) and "ForMaskedLM" in str(config.architectures):
+            raise ModelError(f"{name} is a masked language model. Use a translation model or a causal one.")
+
+        stated = getattr(config, "max_position_embeddings", None) or getattr(config, "n_positions", None) or tokenizer.model_max_length
+        max_tokens = min(stated, MAX_TOKENS)
+        generation, size = model.generation_config, model.get_output_embeddings().weight.shape[0]
+        network = build_network(model.eval().requires_grad_(False), place, precision, max_tokens)
+    del model
+    gc.collect()  # its modules refer to each other, and hold a second copy of the weights
+    ends = generation.eos_token_id if generation.eos_token_id is not None else tokenizer.eos_token_id
+    vocabulary = Vocabulary(tokenizer, size, frozenset(ends if isinstance(ends, list) else [ends]))
+    return Model(name, getattr(config, "_commit_hash", None), precision, config, generation, vocabulary, network, max_tokens)

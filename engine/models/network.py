@@ -1,0 +1,215 @@
+"""One lean transformer for every known shape.
+
+Shapes: B sentences, N tokens fed in all, R the most for one sentence, S cache slots, T source tokens,
+L layers, H heads, G key-value heads, D model size, d head size.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from .linear import Linear
+
+Transform = Callable[[Tensor], Tensor]
+
+
+@dataclass(slots=True)
+class Step:
+    """The tokens of one pass. Each sees the slots of its ancestors, so one pass can hold many branches."""
+
+    tokens: Tensor  # [N]
+    positions: Tensor  # [N]
+    lanes: Tensor  # [N] the sentence of each token
+    slots: Tensor  # [N] where its keys and values go
+    places: Tensor | None  # [N] its index in the padded [B * R] grid; None if that has no padding
+    visible: Tensor  # [B, R, S]
+    slot_positions: Tensor  # [B, S]
+    slot_tokens: Tensor  # [B, S]
+
+    def spread(self, rows: Tensor) -> Tensor:
+        """[N, X] -> [B * R, X]"""
+        if self.places is None:
+            return rows
+        lanes, height, _ = self.visible.shape
+        return rows.new_zeros(lanes * height, rows.shape[1]).index_copy_(0, self.places, rows)
+
+    def gather(self, grid: Tensor) -> Tensor:
+        """[B * R, X] -> [N, X]"""
+        return grid if self.places is None else grid.index_select(0, self.places)
+
+
+@dataclass(slots=True)
+class Cache:
+    own: Tensor  # [L, B, 2G, capacity, d] keys, then values
+    source: Tensor | None = None  # [L, B, 2H, T, d]
+    source_bias: Tensor | None = None  # [B, 1, 1, T] hides padding
+
+    def reserve(self, slots: int) -> None:
+        missing = slots - self.own.shape[3]
+        if missing > 0:
+            self.own = F.pad(self.own, (0, 0, 0, missing + min(self.own.shape[3], 32)))
+
+    def keep(self, lanes: list[int]) -> None:
+        self.own = self.own[:, lanes]
+        self.source = None if self.source is None else self.source[:, lanes]
+        self.source_bias = None if self.source_bias is None else self.source_bias[lanes]
+
+
+class Network(Protocol):
+    """What search and scoring need from a model."""
+
+    device: torch.device
+
+    def start(self, sources: Sequence[Sequence[int]]) -> Cache:
+        """Encode the sources. A decoder-only model only counts them."""
+
+    def feed(self, step: Step, cache: Cache) -> Tensor:
+        """Add the step's tokens to the cache and return a state for each, [N, X]."""
+
+    def logits(self, states: Tensor) -> Tensor:
+        """[N, X] -> [N, vocabulary] in float32."""
+
+
+@dataclass(slots=True)
+class Block:
+    """One residual branch: norm, a projection in, attention or an activation, a projection out."""
+
+    norm: Transform
+    inward: Linear
+    outward: Linear
+
+
+@dataclass(slots=True)
+class Layer:
+    attention: Block  # inward gives queries, keys and values
+    feed_forward: Block  # inward includes the activation
+    cross_attention: Block | None = None  # inward gives queries
+    source_keys_values: Linear | None = None
+
+
+@dataclass(slots=True)
+class Stack:
+    """An encoder or a decoder."""
+
+    embed: Callable[[Tensor, Tensor], Tensor]  # tokens, positions -> [N, D]
+    layers: list[Layer]
+    heads: int
+    kv_heads: int
+    head_size: int
+    attention_scale: float
+    final_norm: Transform | None = None
+    post_norm: bool = False
+    relative_bias: Tensor | None = None  # [H, 2 * reach + 1], by key position minus query position
+    rotary: Tensor | None = None  # [positions, 2, 1, d] cosines and sines
+
+    def __call__(self, step: Step, cache: Cache | None) -> Tensor:
+        x = self.embed(step.tokens, step.positions)
+        bias = self._attention_bias(step, x.dtype)
+        lanes, _, width = step.visible.shape
+        rotation = None if self.rotary is None else self.rotary[step.positions].unbind(1)
+        if cache is not None:
+            stores = cache.own.transpose(2, 3).unbind()
+            keys, values = (half.unbind() for half in cache.own[:, :, :, :width].chunk(2, dim=2))
+            if cache.source is not None:
+                source_keys, source_values = (half.unbind() for half in cache.source.chunk(2, dim=2))
+
+        for index, layer in enumerate(self.layers):
+            qkv = self._enter(layer.attention, x).view(len(x), -1, self.head_size)
+            if rotation is not None:
+                _rotate(qkv[:, : self.heads + self.kv_heads], *rotation)
+            queries, kv = qkv.split_with_sizes((self.heads, 2 * self.kv_heads), 1)
+            if cache is None:
+                k, v = step.spread(kv.flatten(1)).view(lanes, width, -1, self.head_size).transpose(1, 2).chunk(2, dim=1)
+            else:
+                stores[index].index_put_((step.lanes, step.slots), kv)
+                k, v = keys[index], values[index]
+            x = self._leave(layer.attention, x, self._attend(step, queries.flatten(1), k, v, bias))
+
+            if cache is not None and (block := layer.cross_attention):
+                queries = self._enter(block, x)
+                x = self._leave(block, x, self._attend(step, queries, source_keys[index], source_values[index], cache.source_bias))
+            x = self._leave(layer.feed_forward, x, self._enter(layer.feed_forward, x))
+        return self.final_norm(x) if self.final_norm else x
+
+    def _enter(self, block: Block, x: Tensor) -> Tensor:
+        return block.inward(x if self.post_norm else block.norm(x))
+
+    def _leave(self, block: Block, x: Tensor, inner: Tensor) -> Tensor:
+        x = block.outward(inner).add_(x)
+        return block.norm(x) if self.post_norm else x
+
+    def _attend(self, step: Step, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
+        grid = step.spread(queries).view(keys.shape[0], -1, self.heads, self.head_size).transpose(1, 2)
+        mixed = F.scaled_dot_product_attention(
+            grid, keys, values, bias, scale=self.attention_scale, enable_gqa=self.kv_heads != self.heads
+        )
+        return step.gather(mixed.transpose(1, 2).reshape(-1, self.heads * self.head_size))
+
+    def _attention_bias(self, step: Step, dtype: torch.dtype) -> Tensor:
+        visible = step.visible.unsqueeze(1)
+        if self.relative_bias is None:
+            return hiding_bias(visible, dtype)
+        reach = self.relative_bias.shape[1] // 2
+        distance = step.slot_positions.unsqueeze(1) - step.spread(step.positions.unsqueeze(1)).view(len(visible), -1, 1)
+        bias = self.relative_bias.index_select(1, distance.clamp_(-reach, reach).add_(reach).view(-1))
+        return bias.view(-1, *distance.shape).transpose(0, 1).add(hiding_bias(visible, dtype)).contiguous()
+
+
+def hiding_bias(visible: Tensor, dtype: torch.dtype) -> Tensor:
+    # Finite, so that a padding row, which sees nothing, yields no NaN.
+    return torch.full_like(visible, torch.finfo(dtype).min / 2, dtype=dtype).masked_fill_(visible, 0)
+
+
+def _rotate(x: Tensor, cos: Tensor, sin: Tensor) -> None:
+    first, second = x.chunk(2, dim=-1)
+    turned = torch.cat((-second, first), dim=-1)
+    x.mul_(cos).addcmul_(turned, sin)
+
+
+def pad_sources(sources: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:
+    """Tokens [B, T] and which of them are real."""
+    width = max(map(len, sources))
+    tokens = torch.tensor([[*source, *[-1] * (width - len(source))] for source in sources], device=device)
+    return tokens.clamp(min=0), tokens >= 0
+
+
+@dataclass
+class LeanNetwork:
+    encoder: Stack | None
+    decoder: Stack
+    head: Linear
+    device: torch.device
+    dtype: torch.dtype
+
+    def start(self, sources: Sequence[Sequence[int]]) -> Cache:
+        decoder, count = self.decoder, len(sources)
+        shape = (len(decoder.layers), count, 2 * decoder.kv_heads, 0, decoder.head_size)
+        cache = Cache(torch.zeros(shape, device=self.device, dtype=self.dtype))
+        if self.encoder is None:
+            return cache
+
+        tokens, real = pad_sources(sources, self.device)
+        width = tokens.shape[1]
+        lanes, positions = real.nonzero(as_tuple=True)
+        places = None if len(lanes) == count * width else lanes * width + positions
+        grid_positions = torch.arange(width, device=self.device).expand(count, -1)
+        step = Step(tokens[real], positions, lanes, positions, places, real[:, None].expand(-1, width, -1), grid_positions, tokens)
+        encoded = self.encoder(step, None)
+
+        cache.source = encoded.new_zeros(len(decoder.layers), count, 2 * decoder.heads, width, decoder.head_size)
+        for store, layer in zip(cache.source.transpose(2, 3), decoder.layers, strict=True):
+            assert layer.source_keys_values
+            store.index_put_((lanes, positions), layer.source_keys_values(encoded).view(len(encoded), -1, decoder.head_size))
+        if places is not None:
+            cache.source_bias = hiding_bias(real[:, None, None], self.dtype)
+        return cache
+
+    def feed(self, step: Step, cache: Cache) -> Tensor:
+        return self.decoder(step, cache)
+
+    def logits(self, states: Tensor) -> Tensor:
+        return self.head(states).float()

@@ -1,0 +1,229 @@
+"""Where each architecture keeps its weights. A new shape is one function and a line in `_SHAPES`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from transformers.activations import ACT2FN
+
+from .linear import Linear, fits_half, make_linear
+from .network import Block, Layer, LeanNetwork, Stack, Transform
+
+# transformers' modules are read by attribute, which its types do not describe.
+Module = Any
+Shape = tuple[Stack | None, Stack, Linear]
+
+# torch's own single kernels, where transformers spells the formula out.
+_ACTIVATIONS: dict[str, Transform] = {"relu": torch.relu_, "gelu_new": lambda x: F.gelu(x, approximate="tanh")}
+
+
+@dataclass
+class Parts:
+    """Copies weights out of transformers' modules, so that the model and its mapped file can be let go."""
+
+    device: torch.device
+    rounding_allowed: bool
+    max_tokens: int
+
+    def __post_init__(self) -> None:
+        self._tables: dict[int, Tensor] = {}
+
+    def tensor(self, weight: Tensor) -> Tensor:
+        return weight.detach().to(self.device, copy=True)
+
+    def affine(self, weight: Tensor, bias: Tensor | None) -> Linear:
+        # On a GPU a tied output layer shares the embedding table.
+        on_device = weight.detach() if self.device.type == "cpu" else self._tables.get(weight.data_ptr(), weight.detach())
+        bias = None if bias is None else self.tensor(bias)
+        return make_linear(on_device.to(self.device), bias, rounding_allowed=self.rounding_allowed)
+
+    def linear(self, *modules: Module) -> Linear:
+        """The modules side by side, as one layer."""
+        if len(modules) == 1:
+            return self.affine(modules[0].weight, modules[0].bias)
+        bias = None if modules[0].bias is None else torch.cat([module.bias for module in modules])
+        return self.affine(torch.cat([module.weight for module in modules]), bias)
+
+    def embedding(self, module: Module, scale: float = 1.0) -> Transform:
+        weight, dtype = module.weight, module.weight.dtype
+        if weight.data_ptr() not in self._tables:
+            halve = self.device.type == "cpu" and dtype == torch.float32 and fits_half(weight, self.rounding_allowed)
+            self._tables[weight.data_ptr()] = weight.detach().to(self.device, torch.float16 if halve else dtype, copy=True)
+        table = self._tables[weight.data_ptr()]
+        return lambda tokens: table.index_select(0, tokens).to(dtype).mul_(scale)
+
+    def layer_norm(self, module: Module) -> Transform:
+        weight, bias, eps, shape = self.tensor(module.weight), self.tensor(module.bias), module.eps, module.weight.shape
+        return lambda x: torch.layer_norm(x, shape, weight, bias, eps)
+
+    def rms_norm(self, module: Module, scale: float = 1.0) -> Transform:
+        weight, eps, shape = self.tensor(module.weight).mul_(scale), module.variance_epsilon, module.weight.shape
+        return lambda x: torch.rms_norm(x, shape, weight, eps)
+
+
+def _activated(linear: Linear, name: str, gated: bool = False) -> Transform:
+    activation = _ACTIVATIONS.get(name) or ACT2FN[name]
+
+    def gate(x: Tensor) -> Tensor:
+        gates, values = linear(x).chunk(2, dim=1)
+        return activation(gates) * values
+
+    return gate if gated else lambda x: activation(linear(x))
+
+
+def _t5(model: Module, parts: Parts) -> Shape:
+    config = model.config
+
+    def layer(block: Module) -> Layer:
+        own, *cross, feed = block.layer
+        attention, dense = own.SelfAttention, feed.DenseReluDense
+        inward = parts.linear(dense.wi_0, dense.wi_1) if config.is_gated_act else parts.linear(dense.wi)
+        result = Layer(
+            Block(parts.rms_norm(own.layer_norm), parts.linear(attention.q, attention.k, attention.v), parts.linear(attention.o)),
+            Block(parts.rms_norm(feed.layer_norm), _activated(inward, config.dense_act_fn, config.is_gated_act), parts.linear(dense.wo)),
+        )
+        if cross:
+            attention = cross[0].EncDecAttention
+            result.cross_attention = Block(parts.rms_norm(cross[0].layer_norm), parts.linear(attention.q), parts.linear(attention.o))
+            result.source_keys_values = parts.linear(attention.k, attention.v)
+        return result
+
+    def stack(side: Module, output_scale: float) -> Stack:
+        embed = parts.embedding(side.embed_tokens)
+        reach = config.relative_attention_max_distance
+        bias = side.block[0].layer[0].SelfAttention.compute_bias(reach + 1, 2 * reach + 1)[0, :, reach]
+        return Stack(
+            lambda tokens, _: embed(tokens),
+            [layer(block) for block in side.block],
+            config.num_heads,
+            config.num_heads,
+            config.d_kv,
+            attention_scale=1.0,
+            final_norm=parts.rms_norm(side.final_layer_norm, output_scale),
+            relative_bias=parts.tensor(bias).contiguous(),
+        )
+
+    scaled = getattr(config, "scale_decoder_outputs", config.tie_word_embeddings)
+    return stack(model.encoder, 1.0), stack(model.decoder, config.d_model**-0.5 if scaled else 1.0), parts.linear(model.lm_head)
+
+
+def _bart(model: Module, parts: Parts) -> Shape:
+    """BART, Marian, mBART and M2M-100 (NLLB) differ only in positions and in where they normalise."""
+
+    def layer(module: Module) -> Layer:
+        own = module.self_attn
+        inward = _activated(parts.linear(module.fc1), model.config.activation_function)
+        result = Layer(
+            Block(parts.layer_norm(module.self_attn_layer_norm), parts.linear(own.q_proj, own.k_proj, own.v_proj), parts.linear(own.out_proj)),
+            Block(parts.layer_norm(module.final_layer_norm), inward, parts.linear(module.fc2)),
+        )
+        if cross := getattr(module, "encoder_attn", None):
+            result.cross_attention = Block(parts.layer_norm(module.encoder_attn_layer_norm), parts.linear(cross.q_proj), parts.linear(cross.out_proj))
+            result.source_keys_values = parts.linear(cross.k_proj, cross.v_proj)
+        return result
+
+    def stack(side: Module) -> Stack:
+        lookup = parts.embedding(side.embed_tokens, getattr(side.embed_tokens, "embed_scale", getattr(side, "embed_scale", 1.0)))
+        places = side.embed_positions
+        table = parts.tensor((places.weights if hasattr(places, "weights") else places.weight)[getattr(places, "offset", 0) :])
+        norm = parts.layer_norm(side.layernorm_embedding) if hasattr(side, "layernorm_embedding") else None
+
+        def embed(tokens: Tensor, positions: Tensor) -> Tensor:
+            x = lookup(tokens).add_(table.index_select(0, positions))
+            return norm(x) if norm else x
+
+        attention, pre_norm = side.layers[0].self_attn, hasattr(side, "layer_norm")
+        return Stack(
+            embed,
+            [layer(module) for module in side.layers],
+            attention.num_heads,
+            attention.num_heads,
+            attention.head_dim,
+            attention.scaling,
+            final_norm=parts.layer_norm(side.layer_norm) if pre_norm else None,
+            post_norm=not pre_norm,
+        )
+
+    bias = model.final_logits_bias[0] if hasattr(model, "final_logits_bias") else None
+    return stack(model.model.encoder), stack(model.model.decoder), parts.affine(model.lm_head.weight, bias)
+
+
+def _llama(model: Module, parts: Parts) -> Shape | None:
+    config, body = model.config, model.model
+    window = getattr(config, "sliding_window", None) or parts.max_tokens
+    if body.rotary_emb.rope_type not in ("default", "linear", "llama3", "yarn") or window < parts.max_tokens:
+        return None
+
+    def layer(module: Module) -> Layer:
+        own, mlp = module.self_attn, module.mlp
+        inward = _activated(parts.linear(mlp.gate_proj, mlp.up_proj), config.hidden_act, gated=True)
+        return Layer(
+            Block(parts.rms_norm(module.input_layernorm), parts.linear(own.q_proj, own.k_proj, own.v_proj), parts.linear(own.o_proj)),
+            Block(parts.rms_norm(module.post_attention_layernorm), inward, parts.linear(mlp.down_proj)),
+        )
+
+    embed, attention = parts.embedding(body.embed_tokens), body.layers[0].self_attn
+    cos, sin = body.rotary_emb(body.norm.weight, torch.arange(parts.max_tokens)[None])
+    decoder = Stack(
+        lambda tokens, _: embed(tokens),
+        [layer(module) for module in body.layers],
+        config.num_attention_heads,
+        config.num_key_value_heads,
+        attention.head_dim,
+        attention.scaling,
+        final_norm=parts.rms_norm(body.norm),
+        rotary=parts.tensor(torch.stack((cos[0], sin[0]), dim=1).unsqueeze(2)),
+    )
+    return None, decoder, parts.linear(model.lm_head)
+
+
+def _gpt2(model: Module, parts: Parts) -> Shape | None:
+    config, body = model.config, model.transformer
+    if config.scale_attn_by_inverse_layer_idx or not config.scale_attn_weights:
+        return None
+
+    def linear(module: Module) -> Linear:
+        return parts.affine(module.weight.T, module.bias)
+
+    def layer(module: Module) -> Layer:
+        return Layer(
+            Block(parts.layer_norm(module.ln_1), linear(module.attn.c_attn), linear(module.attn.c_proj)),
+            Block(parts.layer_norm(module.ln_2), _activated(linear(module.mlp.c_fc), config.activation_function), linear(module.mlp.c_proj)),
+        )
+
+    words, places, size = parts.embedding(body.wte), parts.embedding(body.wpe), config.n_embd // config.n_head
+    decoder = Stack(
+        lambda tokens, positions: words(tokens).add_(places(positions)),
+        [layer(module) for module in body.h],
+        config.n_head,
+        config.n_head,
+        size,
+        size**-0.5,
+        final_norm=parts.layer_norm(body.ln_f),
+    )
+    return None, decoder, parts.linear(model.lm_head)
+
+
+_SHAPES: dict[str, Callable[[Module, Parts], Shape | None]] = {
+    "t5": _t5,
+    "mt5": _t5,
+    "bart": _bart,
+    "marian": _bart,
+    "mbart": _bart,
+    "m2m_100": _bart,
+    "llama": _llama,
+    "mistral": _llama,
+    "qwen2": _llama,
+    "gpt2": _gpt2,
+}
+
+
+@torch.no_grad()
+def lean_network(model: Module, parts: Parts) -> LeanNetwork | None:
+    """The lean form of a transformers model, or None where no description covers it."""
+    describe = _SHAPES.get(model.config.model_type)
+    shape = describe(model, parts) if describe else None
+    return LeanNetwork(*shape, parts.device, model.dtype) if shape else None

@@ -1,0 +1,186 @@
+"""Everything a model has computed for a sentence, as a tree of tokens.
+
+Suggestions, beams, drafts and scored translations are all paths in it, so what they share is computed once.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .network import Network, Step
+
+# Logits are large and can be recomputed from a node's state, so only the latest are kept.
+_KEPT_LOGITS = 4_000_000
+
+
+class Node:
+    """A token after a certain history, with what the model predicts next."""
+
+    __slots__ = ("best", "children", "depth", "logits", "parent", "ranked", "slot", "state", "token")
+
+    def __init__(self, parent: "Node | None", token: int) -> None:
+        self.parent, self.token = parent, token
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.children: dict[int, Node] = {}
+        self.slot: int | None = None
+        self.state: Tensor | None = None
+        self.best: int | None = None
+        self.logits: Tensor | None = None
+        self.ranked: list[tuple[int, float]] = []
+
+    def child(self, token: int) -> "Node":
+        node = self.children.get(token)
+        if node is None:
+            node = self.children[token] = Node(self, token)
+        return node
+
+    def descend(self, tokens: Iterable[int]) -> "Node":
+        node = self
+        for token in tokens:
+            node = node.child(token)
+        return node
+
+    def log_probabilities(self) -> Tensor:
+        assert self.logits is not None, "ask for logits in a Need first"
+        return self.logits.log_softmax(0)
+
+
+@dataclass(slots=True)
+class Need:
+    """What a search waits for: the best token after each of `nodes`, or all their logits."""
+
+    nodes: list[Node]
+    logits: bool = False
+    guesses: list[Node] = field(default_factory=list)  # likely needed next, and nearly free in the same pass
+
+
+class Tree:
+    """One sentence's nodes, and which of them have keys and values in the cache."""
+
+    def __init__(self, start: Sequence[int]) -> None:
+        self.start = Node(None, start[0]).descend(start[1:])
+        self.computed = 0
+        self._cached: list[Node] = []
+        self.visible = np.zeros((0, 0), dtype=bool)
+        self.contents = np.zeros((2, 0), dtype=np.int64)  # each slot's position and token
+        self.width = 0
+
+    def admit(self, nodes: list[Node], keep: list[Node]) -> list[Node]:
+        """Give slots to `nodes` and their uncached ancestors, parents first, taking them from unrelated branches."""
+        live: set[Node] = set()
+        fresh: list[Node] = []
+        for node in nodes:
+            fresh += reversed([ancestor for ancestor in _new_ancestors(node, live) if ancestor.slot is None])
+        ahead = set(keep)
+        for node in self._cached:  # parents come first here too
+            if node.parent in ahead:
+                ahead.add(node)
+        for node in ahead:
+            _new_ancestors(node, live)
+        for node in self._cached:
+            if node not in live:
+                node.slot = None
+        self._cached = [node for node in self._cached if node.slot is not None]
+
+        taken = {node.slot for node in self._cached}
+        self._reserve(len(taken) + len(fresh))
+        free = (slot for slot in range(len(self.visible)) if slot not in taken)
+        for node, slot in zip(fresh, free, strict=False):
+            node.slot = slot
+            self.visible[slot] = self.visible[node.parent.slot] if node.parent else False
+            self.visible[slot, slot] = True
+            self.contents[:, slot] = node.depth, node.token
+        self._cached += fresh
+        self.computed += len(fresh)
+        self.width = 1 + max(node.slot or 0 for node in self._cached)
+        return fresh
+
+    def _reserve(self, slots: int) -> None:
+        size = len(self.visible)
+        if slots > size:
+            visible, contents = np.zeros((slots + 32, slots + 32), dtype=bool), np.zeros((2, slots + 32), dtype=np.int64)
+            visible[:size, :size], contents[:, :size] = self.visible, self.contents
+            self.visible, self.contents = visible, contents
+
+
+def _new_ancestors(node: Node | None, seen: set[Node]) -> list[Node]:
+    found = []
+    while node is not None and node not in seen:
+        seen.add(node)
+        found.append(node)
+        node = node.parent
+    return found
+
+
+class Forest:
+    """The trees of sentences that go through the network together."""
+
+    def __init__(self, network: Network, prompts: Sequence[tuple[Sequence[int], Sequence[int]]], suppressed: Sequence[int] = ()) -> None:
+        """`prompts` holds each sentence's encoder input and the tokens that its decoder starts with."""
+        self._network, self._suppressed = network, list(suppressed)
+        self._cache = network.start([source for source, _ in prompts])
+        self.trees = [Tree(start) for _, start in prompts]
+        self._with_logits: list[Node] = []
+        self._logits_held = 0
+
+    def keep(self, trees: list[Tree]) -> None:
+        """Drop the other sentences, so that passes no longer carry them."""
+        self._cache.keep([self.trees.index(tree) for tree in trees])
+        self.trees = trees
+
+    def serve(self, needs: dict[Tree, Need]) -> None:
+        """Meet all needs with at most one pass through the decoder and one through the output layer."""
+        if self._logits_held > _KEPT_LOGITS:
+            self.release_logits()
+        rows, unread = {}, []
+        for tree, need in needs.items():
+            if missing := [node for node in need.nodes if node.state is None]:
+                rows[tree] = tree.admit(missing + need.guesses, keep=need.nodes)
+            unread += [node for node in need.nodes if node.best is None or (need.logits and node.logits is None)]
+            unread += [node for node in need.guesses if missing and node.best is None]
+        if rows:
+            states = self.feed(rows)
+            for node, state in zip((node for tree in self.trees for node in rows.get(tree, ())), states.unbind(), strict=True):
+                node.state = state
+        if unread:
+            self._read(list(dict.fromkeys(unread)))
+
+    def feed(self, rows: dict[Tree, list[Node]]) -> Tensor:
+        """The states of admitted nodes, in the order of `self.trees`."""
+        height, width = max(map(len, rows.values())), max(tree.width for tree in rows)
+        visible = np.zeros((len(self.trees), height, width), dtype=bool)
+        contents = np.zeros((2, len(self.trees), width), dtype=np.int64)
+        fed = []
+        for lane, tree in enumerate(self.trees):
+            if nodes := rows.get(tree):
+                visible[lane, : len(nodes), : tree.width] = tree.visible[[node.slot for node in nodes], : tree.width]
+                contents[:, lane, : tree.width] = tree.contents[:, : tree.width]
+                fed += [(node.token, node.depth, lane, node.slot, lane * height + row) for row, node in enumerate(nodes)]
+
+        def on_device(array: np.ndarray) -> Tensor:
+            return torch.from_numpy(array).to(self._network.device)
+
+        tokens, positions, lanes, slots, places = on_device(np.array(fed, dtype=np.int64).T.copy()).unbind()
+        padded = len(fed) < len(self.trees) * height
+        step = Step(tokens, positions, lanes, slots, places if padded else None, on_device(visible), *on_device(contents).unbind())
+        self._cache.reserve(width)
+        return self._network.feed(step, self._cache)
+
+    def _read(self, nodes: list[Node]) -> None:
+        logits = self._network.logits(torch.stack([node.state for node in nodes if node.state is not None]))
+        if self._suppressed:
+            logits[:, self._suppressed] = -torch.inf
+        # NumPy's argmax is several times as fast as torch's on a CPU.
+        best = logits.numpy().argmax(1) if logits.device.type == "cpu" else logits.argmax(1)
+        self._logits_held += logits.numel()
+        for node, token, row in zip(nodes, best.tolist(), logits.unbind(), strict=True):
+            node.best, node.logits = token, row
+        self._with_logits += nodes
+
+    def release_logits(self) -> None:
+        for node in self._with_logits:
+            node.logits = None
+        self._with_logits, self._logits_held = [], 0

@@ -1,0 +1,1 @@
+"""Study designs, blinding and questionnaires."""

@@ -1,0 +1,30 @@
+"""Which free place a newcomer gets."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Seat = Mapping[str, Any]  # number, group_number, condition, held, expert
+
+
+def choose_place(seats: Sequence[Seat], expert: bool | None, rng: random.Random) -> int | None:
+    """A random one of the emptiest conditions; in it a begun group of the same expertise, a new group, or any."""
+    free = [seat for seat in seats if not seat["held"]]
+    if not free:
+        return None
+    held = [seat for seat in seats if seat["held"]]
+    peers = Counter(seat["condition"] for seat in held if seat["expert"] == expert)
+    conditions = sorted({seat["condition"] for seat in free})
+    rng.shuffle(conditions)
+    condition = min(conditions, key=peers.__getitem__)
+
+    members: dict[int, list[bool | None]] = defaultdict(list)
+    for seat in held:
+        members[seat["group_number"]].append(seat["expert"])
+
+    def preference(seat: Seat) -> tuple[int, int]:
+        group = members.get(seat["group_number"], [])
+        return sum(other != expert for other in group), -len(group)
+
+    return int(min((seat for seat in free if seat["condition"] == condition), key=preference)["number"])

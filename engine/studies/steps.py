@@ -1,0 +1,68 @@
+"""The screens of a survey: what the browser may know of each, and which responses fit it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from .design import Item, Task
+from .questions import Question, is_blank
+from .spec import Condition, Spec
+from .wording import wording
+
+
+@dataclass(frozen=True)
+class Step:
+    id: str
+    view: dict[str, Any]  # blind: no system, role or item number
+    questions: Sequence[Question] = ()
+    picks: Sequence[str] = ()  # each names a different card
+    task: Task | None = None
+    item: Item | None = field(default=None, repr=False)
+
+    def for_browser(self) -> dict[str, Any]:
+        return {"id": self.id, "picks": self.picks, "questions": [question.for_browser() for question in self.questions], **self.view}
+
+    def clean(self, response: Mapping[str, Any]) -> dict[str, Any] | None:
+        """The response as it is stored, or None if it does not answer this step."""
+        if self.id == "consent":
+            return {"agree": True} if response.get("agree") is True else None
+        cards = [response.get(pick) for pick in self.picks]
+        if not all(type(card) is int and 0 <= card < len(self.view["texts"]) for card in cards) or len(set(cards)) < len(cards):
+            return None
+        if not all(question.accepts(response.get(question.id)) for question in self.questions):
+            return None
+        names = [*self.picks, *(question.id for question in self.questions)]
+        return {name: response[name] for name in names if not is_blank(response.get(name))}
+
+
+def opening_steps(spec: Spec) -> list[Step]:
+    """What comes before a place is taken, since the place depends on expertise."""
+    consent = Step("consent", {"kind": "consent", "text": spec.consent or wording(spec.language)[spec.kind]["consent"]})
+    return [consent, *([Step("before", {"kind": "questions"}, spec.before)] if spec.before else [])]
+
+
+@cache
+def _set_questions(language: str, difficulty: bool) -> list[Question]:
+    return [Question(**question) for question in wording(language)["best-worst"]["item"] if difficulty or question["id"] != "difficulty"]
+
+
+def place_steps(spec: Spec, condition: Condition, tasks: Sequence[Task], items: Mapping[int, Item]) -> list[Step]:
+    words, identify = wording(spec.language)[spec.kind], spec.kind == "identify"
+    picks = ("choice",) if identify else ("best", "worst")
+    questions = [] if identify else _set_questions(spec.language, spec.best_worst.ask_difficulty)
+    reach = spec.context if condition.context is None else condition.context
+    steps = [Step("example", {"kind": "example", **words["example"]})]
+    for index, task in enumerate(tasks):
+        item, practice = items[task["item"]], index < condition.practice
+        view = {
+            "kind": "practice" if practice else "item",
+            "n": index + 1 if practice else index + 1 - condition.practice,
+            "total": condition.practice if practice else len(tasks) - condition.practice,
+            "source": item["source"],
+            "before": item["before"][max(0, len(item["before"]) - reach) :],
+            "after": item["after"][:reach],
+            "texts": [item["texts"][position] for position in task["order"]],
+        }
+        steps.append(Step(f"item-{index + 1}", view, questions, picks, task, item))
+    return [*steps, *([Step("after", {"kind": "questions"}, spec.after)] if spec.after else [])]

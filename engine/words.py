@@ -1,0 +1,25 @@
+"""What a word is: a run of letters and digits, a punctuation mark, or a character of a script without spaces."""
+
+import regex
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+_INSIDE = r"[\p{M}\u00ad\u200c\u200d]"
+
+WORD = regex.compile(rf"{_LETTER}(?:{_LETTER}|{_INSIDE})*|(?!\s)\X", regex.V1)
+_CONTINUES = regex.compile(rf"{_LETTER}|{_INSIDE}", regex.V1)
+_OPEN_END = regex.compile(rf"(?r){_LETTER}{_INSIDE}*\Z", regex.V1)
+
+
+def split_words(text: str) -> list[str]:
+    return WORD.findall(text)
+
+
+def continues_word(text: str) -> bool:
+    """Whether `text` would become part of a word written directly before it."""
+    return _CONTINUES.match(text) is not None
+
+
+def ends_in_word(text: str) -> bool:
+    """Whether a letter written directly after `text` would extend its last word."""
+    return _OPEN_END.match(text) is not None

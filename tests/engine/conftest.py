@@ -1,0 +1,28 @@
+from functools import cache
+
+import pytest
+
+from engine import Translator
+
+from . import tiny
+from .oracle import Oracle
+
+
+@pytest.fixture(scope="session")
+def folder(tmp_path_factory):
+    return cache(lambda family: tiny.save(family, tmp_path_factory.mktemp(family)))
+
+
+@pytest.fixture(scope="session")
+def load(folder):
+    return cache(lambda family: Translator.load(folder(family), "en", "de", device="cpu", precision="float32"))
+
+
+@pytest.fixture(scope="session")
+def t5():
+    return Translator.load("google-t5/t5-small", source_lang="en", target_lang="de", device="cpu", precision="float32")
+
+
+@pytest.fixture(scope="session")
+def t5_oracle():
+    return Oracle("google-t5/t5-small")

@@ -1,0 +1,101 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+from engine import InputError, ModelError, Scorer, Translator
+from engine.models import linear, loading
+
+
+def test_a_model_that_cannot_be_had(tmp_path):
+    with pytest.raises(ModelError, match=r"Could not load .*Check the hub name or folder"):
+        Translator.load(str(tmp_path / "missing"), "en", "de")
+
+
+def test_damaged_weights(folder, tmp_path):
+    copy = Path(shutil.copytree(folder("flan"), tmp_path / "copy"))
+    (copy / "model.safetensors").write_bytes(b"half a download")
+    with pytest.raises(ModelError, match="Could not load"):
+        Translator.load(copy, "en", "de")
+
+
+def test_missing_weights_are_not_made_up(folder, tmp_path):
+    copy = Path(shutil.copytree(folder("flan"), tmp_path / "copy"))
+    (copy / "config.json").write_text(json.dumps(json.loads((copy / "config.json").read_text()) | {"num_layers": 3}))
+    with pytest.raises(ModelError, match="lacks weights"):
+        Translator.load(copy, "en", "de")
+
+
+def test_weights_in_the_older_format(folder, load, tmp_path):
+    from safetensors.torch import load_file
+
+    copy = Path(shutil.copytree(folder("marian"), tmp_path / "copy"))
+    torch.save(load_file(copy / "model.safetensors"), copy / "pytorch_model.bin")
+    (copy / "model.safetensors").unlink()
+    assert Translator.load(copy, "en", "de", "cpu", "float32").open("Dog").suggest() == load("marian").open("Dog").suggest()
+
+
+def test_too_little_memory(folder, monkeypatch):
+    monkeypatch.setattr(loading.psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
+    with pytest.raises(ModelError, match="not enough memory"):
+        Translator.load(folder("flan"), "en", "de", device="cpu")
+    with pytest.raises(ModelError, match="not enough memory"), loading.memory_errors("model"):
+        torch.empty(2**50)
+
+
+@pytest.mark.parametrize("settings", [{"device": "tpu"}, {"precision": "float16"}])
+def test_unknown_settings(folder, settings):
+    with pytest.raises(InputError, match="Unknown"):
+        Translator.load(folder("flan"), "en", "de", **settings)
+
+
+def test_a_missing_card_is_not_swapped_for_the_cpu(folder):
+    with pytest.raises(ModelError, match="no such CUDA card"):
+        Translator.load(folder("flan"), "en", "de", device="cuda:99")
+
+
+def test_a_translation_model_gives_no_ppl_llm(folder):
+    with pytest.raises(InputError, match="needs a source"):
+        Scorer.load(folder("flan"), "en", "de", kind="ppl_llm")
+
+
+@pytest.mark.parametrize("precision", ["compact", "bfloat16"])
+@pytest.mark.parametrize("family", ["flan", "nllb", "tower"])
+def test_lower_precisions_stay_close(folder, load, family, precision):
+    def perplexity(translator):
+        return Scorer(translator.model, translator.prompt).score([("A dog.", "Ein kleiner Hund.")])[0].perplexity
+
+    translator = Translator.load(folder(family), "en", "de", "cpu", precision)
+    assert perplexity(translator) == pytest.approx(perplexity(load(family)), rel=0.01 if precision == "compact" else 0.1)
+    assert translator.open("A dog.").suggest("Ein Hu").text.startswith("Ein Hu")
+
+
+def test_float32_weights_are_halved_only_without_loss():
+    weight = torch.randn(64, 64, generator=torch.Generator().manual_seed(0))
+    assert linear.fits_half(weight.bfloat16().float(), rounding_allowed=False)
+    assert not linear.fits_half(weight, rounding_allowed=False)
+    assert linear.fits_half(weight, rounding_allowed=True)
+    assert not linear.fits_half(weight * 1e5, rounding_allowed=True)
+
+
+def test_plain_kernels_give_the_same_text(folder, load, monkeypatch):
+    monkeypatch.setattr(linear, "_is_usable", lambda *_: False)
+    plain = Translator.load(folder("nllb"), "en", "de", "cpu", "float32")
+    assert plain.open("Dog").suggest() == load("nllb").open("Dog").suggest()
+
+
+def test_the_decoder_needs_only_torch_and_transformers():
+    script = """
+import sys, engine
+assert "torch" not in sys.modules
+sys.modules.update(dict.fromkeys(["streamlit", "langcodes", "babel", "pydantic", "rapidfuzz", "sqlite_utils", "db"]))
+import engine.models.gpu_check
+print(engine.Translator.load("google-t5/t5-small", "en", "de").open("Thank you.").suggest("Vielen ").text)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=Path(__file__).parents[2])
+    assert result.stdout == "Vielen Dank.\n", result.stderr
