@@ -36,7 +36,9 @@ def main() -> None:
     default = Translator.load(options.model, "en", "de", device="cpu")
     contenders: dict[str, Opener] = {OURS: opener(ours), f"Translab {default.precision}": opener(default)}
     if options.protocol == "prefix":
-        contenders |= {f"CTranslate2 {precision}": CTranslate2(ours, precision).open for precision in ("float32", "int8")}
+        contenders |= {
+            f"CTranslate2 {precision}": CTranslate2(ours, precision).open for precision in ("float32", "int8")
+        }
     if not options.no_generate:
         contenders["generate with a callback"] = Generate(ours).open
     for open_sentence in contenders.values():
@@ -49,7 +51,9 @@ def main() -> None:
     first: dict[str, list[tuple[str, float]]] = defaultdict(list)
     later: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for source, reference in pairs:
-        constraints = [step.constraint for step in protocol(reference, user(source, options.beams)) if not step.constraint.finish]
+        constraints = [
+            step.constraint for step in protocol(reference, user(source, options.beams)) if not step.constraint.finish
+        ]
         script += constraints
         for name, open_sentence in contenders.items():
             settle()
@@ -70,7 +74,17 @@ def main() -> None:
         chrf = CHRF().corpus_score([text for text, _ in first[name]], [[reference for _, reference in pairs]]).score
         ratio = mean(seconds_each) / mean(seconds for _, seconds in later[OURS])
         opening = mean(seconds for _, seconds in first[name])
-        rows.append([name, f"{1e3 * mean(seconds_each):.1f}", f"{1e3 * median(seconds_each):.1f}", f"{ratio:.2f}", f"{same:.0%}", f"{1e3 * opening:.0f}", f"{chrf:.1f}"])
+        rows.append(
+            [
+                name,
+                f"{1e3 * mean(seconds_each):.1f}",
+                f"{1e3 * median(seconds_each):.1f}",
+                f"{ratio:.2f}",
+                f"{same:.0%}",
+                f"{1e3 * opening:.0f}",
+                f"{chrf:.1f}",
+            ]
+        )
     title = f"{options.model}, {options.protocol} protocol, beam {options.beams}: {len(script)} corrections in {len(pairs)} sentences"
     show(title, ["", "mean ms", "median ms", "time / ours", "same text", "first ms", "first chrF"], rows)
 

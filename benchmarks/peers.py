@@ -27,7 +27,9 @@ class CTranslate2:
         return self.tokenizer.convert_ids_to_tokens(self.ours.prompt(source).source)
 
     def _text(self, result: Any) -> str:
-        return str(self.tokenizer.decode(self.tokenizer.convert_tokens_to_ids(result.hypotheses[0]), skip_special_tokens=True))
+        return str(
+            self.tokenizer.decode(self.tokenizer.convert_tokens_to_ids(result.hypotheses[0]), skip_special_tokens=True)
+        )
 
     def open(self, source: str, beams: int) -> Suggest:
         tokens, limit = self._source(source), self.ours.open(source).max_free
@@ -41,11 +43,16 @@ class CTranslate2:
 
     def translate(self, sources: list[str], batch: int) -> list[str]:
         limit = max(self.ours.open(source).max_free for source in sources)
-        results = self.engine.translate_batch(list(map(self._source, sources)), max_batch_size=batch, beam_size=1, max_decoding_length=limit)
+        results = self.engine.translate_batch(
+            list(map(self._source, sources)), max_batch_size=batch, beam_size=1, max_decoding_length=limit
+        )
         return list(map(self._text, results))
 
     def score(self, pairs: list[tuple[str, str]], batch: int) -> list[float]:
-        sources, targets = [self._source(source) for source, _ in pairs], [self.tokenizer.tokenize(text) for _, text in pairs]
+        sources, targets = (
+            [self._source(source) for source, _ in pairs],
+            [self.tokenizer.tokenize(text) for _, text in pairs],
+        )
         return [sum(result.log_probs) for result in self.engine.score_batch(sources, targets, max_batch_size=batch)]
 
 
@@ -76,11 +83,15 @@ class Generate:
                     fixed_end = written.index(segment[0], fixed_end) + len(segment)
                     if len(written) < fixed_end:
                         return [segment[len(written) - fixed_end]]
-                word_ends = len(written) == fixed_end > 0 and self.vocabulary.pieces[written[-1]].decode()[-1:].isalnum()
+                word_ends = (
+                    len(written) == fixed_end > 0 and self.vocabulary.pieces[written[-1]].decode()[-1:].isalnum()
+                )
                 return self.word_starts if word_ends else self.everything
 
             limit = len(prefix) + sum(map(len, segments)) + sentence.max_free
-            output = self.model.generate(tokens, num_beams=beams, max_new_tokens=limit, prefix_allowed_tokens_fn=allowed)
+            output = self.model.generate(
+                tokens, num_beams=beams, max_new_tokens=limit, prefix_allowed_tokens_fn=allowed
+            )
             return str(self.vocabulary.tokenizer.decode(output[0], skip_special_tokens=True))
 
         return suggest

@@ -25,7 +25,11 @@ def main() -> None:
     same = mean(own == other for own, other in zip(translations, peer.translate(sources, 32), strict=True))
     both = pairs + list(zip(sources, translations, strict=True))
     jobs: dict[str, tuple[int, Callable[[], object], Callable[[int], object]]] = {
-        f"translate ({same:.0%} same text)": (len(sources), partial(ours.translate, sources), partial(peer.translate, sources)),
+        f"translate ({same:.0%} same text)": (
+            len(sources),
+            partial(ours.translate, sources),
+            partial(peer.translate, sources),
+        ),
         "score one text per source": (len(pairs), partial(scorer.score, pairs), partial(peer.score, pairs)),
         "score two texts per source": (len(both), partial(scorer.score, both), partial(peer.score, both)),
     }
@@ -39,7 +43,9 @@ def main() -> None:
         best = min(PEER_BATCHES, key=lambda batch: seconds(partial(peer_work, batch)))  # noqa: B023
         rounds = [(seconds(own_work), seconds(partial(peer_work, best))) for _ in range(options.rounds)]
         own_time, peer_time = (median(side) for side in zip(*rounds, strict=True))
-        rows.append([name, f"{size / own_time:.1f}", f"{size / peer_time:.1f} (batch {best})", f"{peer_time / own_time:.2f}"])
+        rows.append(
+            [name, f"{size / own_time:.1f}", f"{size / peer_time:.1f} (batch {best})", f"{peer_time / own_time:.2f}"]
+        )
     show(f"{options.model}, {len(pairs)} sources", ["", "Translab, texts/s", "CTranslate2, texts/s", "speed-up"], rows)
 
 

@@ -12,11 +12,25 @@ def add_credential(token_hash: str, kind: str, seconds: float) -> None:
 
 
 def has_credential(token_hash: str, kind: str) -> bool:
-    return bool(row("SELECT 1 FROM credentials WHERE token_hash = ? AND kind = ? AND expires_at > ?", token_hash, kind, time.time()))
+    return bool(
+        row(
+            "SELECT 1 FROM credentials WHERE token_hash = ? AND kind = ? AND expires_at > ?",
+            token_hash,
+            kind,
+            time.time(),
+        )
+    )
 
 
 def spend_credential(token_hash: str, kind: str) -> bool:
-    return bool(change("DELETE FROM credentials WHERE token_hash = ? AND kind = ? AND expires_at > ?", token_hash, kind, time.time()))
+    return bool(
+        change(
+            "DELETE FROM credentials WHERE token_hash = ? AND kind = ? AND expires_at > ?",
+            token_hash,
+            kind,
+            time.time(),
+        )
+    )
 
 
 def setting(name: str) -> str | None:

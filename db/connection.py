@@ -110,13 +110,17 @@ def insert_many(table: str, records: Sequence[Row], on_conflict: str = "") -> No
     """Unlike `insert_all(ignore=True)`, an ON CONFLICT clause hides no failed CHECK."""
     if records:
         names = list(records[0])
-        sql = f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join(':' + name for name in names)}) {on_conflict}"
+        sql = (
+            f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join(':' + name for name in names)}) {on_conflict}"
+        )
         with writing() as database:
             database.conn.executemany(sql, records)
 
 
 def delete_in_batches(table: str, where: str, *parameters: object) -> None:
-    while change(f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {where} LIMIT 300)", *parameters):
+    while change(
+        f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {where} LIMIT 300)", *parameters
+    ):
         pass
 
 

@@ -40,7 +40,9 @@ def by_id(corpus_id: int) -> Corpus:
 
 
 def add_hidden(source_lang: str, target_lang: str, size: int, demo: bool) -> int:
-    return insert("corpora", source_lang=source_lang, target_lang=target_lang, size=size, demo=demo, created_at=time.time())
+    return insert(
+        "corpora", source_lang=source_lang, target_lang=target_lang, size=size, demo=demo, created_at=time.time()
+    )
 
 
 def publish(corpus_id: int, name: str) -> bool:
@@ -75,7 +77,9 @@ def entries(corpus_id: int, first: int, last: int) -> list[Row]:
     sql = "SELECT line, source, document, domain, part FROM entries WHERE corpus_id = ? AND line BETWEEN ? AND ? ORDER BY line"
     by_line = {entry["line"]: entry | {"translations": {}} for entry in rows(sql, corpus_id, first, last)}
     for system in systems(corpus_id):
-        for text in rows("SELECT line, text FROM translations WHERE system_id = ? AND line BETWEEN ? AND ?", system.id, first, last):
+        for text in rows(
+            "SELECT line, text FROM translations WHERE system_id = ? AND line BETWEEN ? AND ?", system.id, first, last
+        ):
             by_line[text["line"]]["translations"][system.name] = text["text"]
     return list(by_line.values())
 

@@ -27,7 +27,9 @@ def _jobs(where: str, *parameters: object) -> list[Job]:
 
 
 def add(corpus_id: int, kind: str, settings: Row) -> int:
-    return insert("jobs", corpus_id=corpus_id, kind=kind, settings=json.dumps(settings), state="running", created_at=time.time())
+    return insert(
+        "jobs", corpus_id=corpus_id, kind=kind, settings=json.dumps(settings), state="running", created_at=time.time()
+    )
 
 
 def by_id(job_id: int) -> Job:

@@ -29,9 +29,16 @@ def find(study_id: int, token_hash: str) -> Participant | None:
     return Participant(**found) if found else None
 
 
-def add(study_id: int, token_hash: str, invitation: str | None, prolific: Row | None, expert: bool | None, simulated: bool) -> None:
+def add(
+    study_id: int, token_hash: str, invitation: str | None, prolific: Row | None, expert: bool | None, simulated: bool
+) -> None:
     now = time.time()
-    identity = {"study_id": study_id, "token_hash": token_hash, "invitation": invitation, "prolific": prolific and json.dumps(prolific)}
+    identity = {
+        "study_id": study_id,
+        "token_hash": token_hash,
+        "invitation": invitation,
+        "prolific": prolific and json.dumps(prolific),
+    }
     insert("participants", **identity, expert=expert, simulated=simulated, joined_at=now, seen_at=now)
 
 
@@ -42,26 +49,52 @@ def seat(participant: Participant, place: int, expert: bool | None) -> None:
 
 def mark_seen(participant_id: int, finished: bool) -> None:
     now = time.time()
-    change("UPDATE participants SET seen_at = ?, finished_at = coalesce(finished_at, ?) WHERE id = ?", now, now if finished else None, participant_id)
+    change(
+        "UPDATE participants SET seen_at = ?, finished_at = coalesce(finished_at, ?) WHERE id = ?",
+        now,
+        now if finished else None,
+        participant_id,
+    )
 
 
 def set_excluded(study_id: int, participant_id: int, reason: str | None) -> bool:
-    return bool(change("UPDATE participants SET excluded_because = ? WHERE study_id = ? AND id = ?", reason, study_id, participant_id))
+    return bool(
+        change(
+            "UPDATE participants SET excluded_because = ? WHERE study_id = ? AND id = ?",
+            reason,
+            study_id,
+            participant_id,
+        )
+    )
 
 
 def delete(participant_id: int) -> None:
     change("DELETE FROM participants WHERE id = ?", participant_id)
 
 
-def add_answer(participant_id: int, step: str, item: int | None, shown_order: list[int] | None, response: Row, milliseconds: int) -> None:
+def add_answer(
+    participant_id: int, step: str, item: int | None, shown_order: list[int] | None, response: Row, milliseconds: int
+) -> None:
     """The first answer to a step stands."""
-    answer = {"participant_id": participant_id, "step": step, "item": item, "shown_order": shown_order and json.dumps(shown_order)}
-    answer |= {"response": json.dumps(response, ensure_ascii=False), "milliseconds": milliseconds, "stored_at": time.time()}
+    answer = {
+        "participant_id": participant_id,
+        "step": step,
+        "item": item,
+        "shown_order": shown_order and json.dumps(shown_order),
+    }
+    answer |= {
+        "response": json.dumps(response, ensure_ascii=False),
+        "milliseconds": milliseconds,
+        "stored_at": time.time(),
+    }
     insert_many("answers", [answer], "ON CONFLICT DO NOTHING")
 
 
 def responses(participant_id: int) -> dict[str, Row]:
-    return {found["step"]: json.loads(found["response"]) for found in rows("SELECT step, response FROM answers WHERE participant_id = ?", participant_id)}
+    return {
+        found["step"]: json.loads(found["response"])
+        for found in rows("SELECT step, response FROM answers WHERE participant_id = ?", participant_id)
+    }
 
 
 def of_study(study_id: int) -> list[Row]:
@@ -73,7 +106,10 @@ def of_study(study_id: int) -> list[Row]:
 
 def answers(study_id: int) -> list[Row]:
     sql = "SELECT answers.* FROM participants JOIN answers ON participant_id = id WHERE study_id = ? ORDER BY id, answers.rowid"
-    return [found | {"shown_order": json.loads(found["shown_order"] or "null"), "response": json.loads(found["response"])} for found in rows(sql, study_id)]
+    return [
+        found | {"shown_order": json.loads(found["shown_order"] or "null"), "response": json.loads(found["response"])}
+        for found in rows(sql, study_id)
+    ]
 
 
 def add_invitations(invitations: list[Row]) -> None:

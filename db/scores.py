@@ -37,7 +37,13 @@ def ensure_scorer(corpus_id: int, model: str, kind: str, revision: str, precisio
 
 def add(scorer: StoredScorer, scores: dict[Pair, Row]) -> None:
     records = [
-        {**score, "scorer_id": scorer.id, "text_key": _key(pair), "pieces": json.dumps(score["pieces"]), "log_probabilities": json.dumps(score["log_probabilities"])}
+        {
+            **score,
+            "scorer_id": scorer.id,
+            "text_key": _key(pair),
+            "pieces": json.dumps(score["pieces"]),
+            "log_probabilities": json.dumps(score["log_probabilities"]),
+        }
         for pair, score in scores.items()
     ]
     with writing():
@@ -58,4 +64,13 @@ def perplexities(scorer: StoredScorer, pairs: Iterable[Pair]) -> dict[Pair, floa
 
 def details(scorer: StoredScorer, pairs: Iterable[Pair]) -> dict[Pair, Row]:
     found = _select("perplexity, unscored, words, unknown_tokens, pieces, log_probabilities", scorer, pairs)
-    return {pair: score | {name: json.loads(score[name]) for name in ("pieces", "log_probabilities")} for pair, score in found.items()}
+    return {
+        pair: score | {name: json.loads(score[name]) for name in ("pieces", "log_probabilities")}
+        for pair, score in found.items()
+    }
+
+
+def version(corpus_id: int) -> tuple[int, ...]:
+    """Changes whenever a score or a scorer is added."""
+    sql = "SELECT (SELECT count(*) FROM scores WHERE scorer_id = id) AS n FROM scorers WHERE corpus_id = ? ORDER BY id"
+    return tuple(found["n"] for found in rows(sql, corpus_id))

@@ -47,7 +47,16 @@ def by_link(link_key: str) -> Study | None:
 
 
 def add_hidden(corpus_id: int, link_key: str, secret: str, spec: str, screening: str) -> int:
-    return insert("studies", corpus_id=corpus_id, link_key=link_key, secret=secret, spec=spec, screening=screening, state="open", created_at=time.time())
+    return insert(
+        "studies",
+        corpus_id=corpus_id,
+        link_key=link_key,
+        secret=secret,
+        spec=spec,
+        screening=screening,
+        state="open",
+        created_at=time.time(),
+    )
 
 
 def publish(study_id: int, name: str) -> bool:
@@ -69,7 +78,9 @@ def set_spec(study_id: int, spec: str) -> None:
 
 
 def add_items(study_id: int, items: Iterable[tuple[int, Row]]) -> None:
-    insert_many("items", [{"study_id": study_id, "number": number, "content": json.dumps(item)} for number, item in items])
+    insert_many(
+        "items", [{"study_id": study_id, "number": number, "content": json.dumps(item)} for number, item in items]
+    )
 
 
 def add_places(study_id: int, places: Iterable[Row]) -> None:
@@ -86,7 +97,9 @@ def items(study_id: int, numbers: Iterable[int] | None = None) -> dict[int, Row]
 
 
 def place(study_id: int, number: int) -> Row:
-    found = rows("SELECT number, group_number, condition, tasks FROM places WHERE study_id = ? AND number = ?", study_id, number)[0]
+    found = rows(
+        "SELECT number, group_number, condition, tasks FROM places WHERE study_id = ? AND number = ?", study_id, number
+    )[0]
     return found | {"tasks": json.loads(found["tasks"])}
 
 

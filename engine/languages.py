@@ -51,7 +51,11 @@ def english_name(tag: str) -> str:
 
     language = _require(tag)
     names = Locale("en").languages
-    for key in (f"{language.language}_{language.territory}", f"{language.language}_{language.script}", language.language):
+    for key in (
+        f"{language.language}_{language.territory}",
+        f"{language.language}_{language.script}",
+        language.language,
+    ):
         if key in names:
             return str(names[key])
     return language.to_tag()
@@ -69,6 +73,13 @@ def own_name(tag: str) -> str:
 
 def direction(tag: str) -> str:
     return "rtl" if _require(tag).maximize().script in _RIGHT_TO_LEFT else "ltr"
+
+
+def text_attributes(source_lang: str, target_lang: str) -> dict[str, dict[str, str]]:
+    """HTML's `lang` and `dir` for each side. `dir="auto"` would fail on Arabic that starts with a Latin word."""
+    return {
+        side: {"lang": tag, "dir": direction(tag)} for side, tag in (("source", source_lang), ("target", target_lang))
+    }
 
 
 def _identity(language: "Language") -> tuple[str | None, str | None]:

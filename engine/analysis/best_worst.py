@@ -41,14 +41,18 @@ class Choices:
         # Without ids, each row counts as a participant and a set of its own.
         people = pd.factorize(frame["participant"])[0] if (frame["participant"] != "").any() else np.arange(len(frame))
         sets = pd.factorize(frame["set"])[0] if (frame["set"] != "").any() else np.arange(len(frame))
-        return cls(list(names), shown, best, worst, frame[["best_rating", "worst_rating"]].to_numpy(float).T, people, sets)
+        return cls(
+            list(names), shown, best, worst, frame[["best_rating", "worst_rating"]].to_numpy(float).T, people, sets
+        )
 
     def count(self, codes: Ids, weights: Floats | None = None) -> Any:
         return np.bincount(codes[codes >= 0], None if weights is None else weights[codes >= 0], len(self.names))
 
     def outcome(self, system: int) -> Floats:
         """1 where the system was best, -1 where worst, 0 where neither, and NaN where it was not shown."""
-        return np.where((self.items == system).any(1), (self.best == system).astype(float) - (self.worst == system), np.nan)
+        return np.where(
+            (self.items == system).any(1), (self.best == system).astype(float) - (self.worst == system), np.nan
+        )
 
     def mean(self, values: Floats) -> Estimate:
         known = ~np.isnan(values)
@@ -59,7 +63,10 @@ def counts(choices: Choices) -> dict[str, Row]:
     """The paper's sum and mean of ratings, and the counting score."""
     best, worst, shown = choices.count(choices.best), choices.count(choices.worst), choices.count(choices.items)
     picks, ratings = np.stack([choices.best, choices.worst]), choices.ratings
-    totals, rated = choices.count(picks, np.nan_to_num(ratings)), choices.count(picks, (~np.isnan(ratings)).astype(float))
+    totals, rated = (
+        choices.count(picks, np.nan_to_num(ratings)),
+        choices.count(picks, (~np.isnan(ratings)).astype(float)),
+    )
     any_rated = bool(rated.any())
     return {
         name: {
@@ -94,7 +101,10 @@ def utilities(choices: Choices) -> Estimate:
         gradient = choices.count(items, expected(up, down, total)) - picked + _RIDGE * values
         return float(np.log(total).sum() - picked @ values + _RIDGE * values @ values / 2), gradient / scale
 
-    values = optimize.minimize(loss, np.zeros(size), jac=True, method="L-BFGS-B", options={"ftol": 1e-12, "gtol": 1e-6}).x / scale
+    values = (
+        optimize.minimize(loss, np.zeros(size), jac=True, method="L-BFGS-B", options={"ftol": 1e-12, "gtol": 1e-6}).x
+        / scale
+    )
     values -= values.mean()
     if size > MOST_SYSTEMS:
         return Estimate(values, np.full(size, np.nan), 1)
@@ -108,7 +118,9 @@ def utilities(choices: Choices) -> Estimate:
     own = choices.count(items, (up * down.sum(1, keepdims=True) + down * up.sum(1, keepdims=True)) / total)
     curvature = np.diag(own + _RIDGE) - crossed - crossed.T - means.T @ means
     residuals = np.eye(size)[choices.best] - np.eye(size)[choices.worst] - means
-    return Estimate(values, *clustered_error(np.linalg.solve(curvature, residuals.T), choices.participants, choices.sets))
+    return Estimate(
+        values, *clustered_error(np.linalg.solve(curvature, residuals.T), choices.participants, choices.sets)
+    )
 
 
 def scores(choices: Choices) -> dict[str, Row]:
@@ -118,7 +130,11 @@ def scores(choices: Choices) -> dict[str, Row]:
     for index, row in enumerate(table.values()):
         interval = summary(choices.mean(choices.outcome(index)), bounds=(-1, 1)) if len(table) <= MOST_SYSTEMS else {}
         row |= {"count_low": interval.get("low"), "count_high": interval.get("high")}
-        row |= {"utility": float(fitted.value[index]), "utility_low": number(lows[index]), "utility_high": number(highs[index])}
+        row |= {
+            "utility": float(fitted.value[index]),
+            "utility_low": number(lows[index]),
+            "utility_high": number(highs[index]),
+        }
     return dict(sorted(table.items(), key=lambda entry: -entry[1]["count_score"]))
 
 
@@ -132,7 +148,15 @@ def pairs(choices: Choices) -> list[Row]:
         if together := int((~np.isnan(gaps)).sum()):
             estimate = choices.mean(gaps)
             tally = {"n": together, "wins": int((gaps > 0).sum()), "losses": int((gaps < 0).sum())}
-            rows.append({"first": choices.names[first], "second": choices.names[second], **tally, **summary(estimate, bounds=(-2, 2)), "p": number(estimate.p_value(0))})
+            rows.append(
+                {
+                    "first": choices.names[first],
+                    "second": choices.names[second],
+                    **tally,
+                    **summary(estimate, bounds=(-2, 2)),
+                    "p": number(estimate.p_value(0)),
+                }
+            )
     add_holm(rows, "p")
     return rows
 
@@ -149,7 +173,9 @@ def split_half(choices: Choices) -> float | None:
     halves = np.stack([rng.permutation(shape[0]) % 2 for _ in range(_SPLITS)]).astype(float)
     net, shown = per_person(choices.best[:, None]) - per_person(choices.worst[:, None]), per_person(choices.items)
     correlations = []
-    for net_one, shown_one, net_other, shown_other in zip(halves @ net, halves @ shown, (1 - halves) @ net, (1 - halves) @ shown, strict=True):
+    for net_one, shown_one, net_other, shown_other in zip(
+        halves @ net, halves @ shown, (1 - halves) @ net, (1 - halves) @ shown, strict=True
+    ):
         both = (shown_one > 0) & (shown_other > 0)
         one, other = net_one[both] / shown_one[both], net_other[both] / shown_other[both]
         if len(one) > 2 and np.ptp(one) and np.ptp(other):
@@ -166,21 +192,45 @@ def position_bias(choices: Choices) -> list[Row]:
             offered = choices.items[:, place] >= 0
             if not offered.any():
                 continue
-            estimate, even = choices.mean(np.where(offered, places == place, np.nan)), float((1 / sizes[offered]).mean())
-            rows.append({"pick": pick, "position": place + 1, "n": int(offered.sum()), "even": 100 * even, **summary(estimate, 100, (0, 1)), "p": number(estimate.p_value(even))})
+            estimate, even = (
+                choices.mean(np.where(offered, places == place, np.nan)),
+                float((1 / sizes[offered]).mean()),
+            )
+            rows.append(
+                {
+                    "pick": pick,
+                    "position": place + 1,
+                    "n": int(offered.sum()),
+                    "even": 100 * even,
+                    **summary(estimate, 100, (0, 1)),
+                    "p": number(estimate.p_value(even)),
+                }
+            )
     add_holm(rows, "p")
     return rows
 
 
 def _analyse_condition(frame: pd.DataFrame) -> Row:
     choices = Choices.of(frame)
-    return {"systems": scores(choices), "pairs": pairs(choices), "split_half": split_half(choices), "positions": position_bias(choices)}
+    return {
+        "systems": scores(choices),
+        "pairs": pairs(choices),
+        "split_half": split_half(choices),
+        "positions": position_bias(choices),
+    }
 
 
 def analyse(frame: pd.DataFrame) -> Row:
     """With more than one condition, `conditions` reports each apart."""
-    sizes = {"judgments": len(frame), **{f"{name}s": frame.loc[frame[name] != "", name].nunique() for name in ("participant", "set")}}
+    sizes = {
+        "judgments": len(frame),
+        **{f"{name}s": frame.loc[frame[name] != "", name].nunique() for name in ("participant", "set")},
+    }
     if frame.empty:
         return sizes | {"systems": {}, "pairs": [], "split_half": None, "positions": [], "conditions": {}}
-    apart = {name: _analyse_condition(part) for name, part in frame.groupby("condition")} if frame["condition"].nunique() > 1 else {}
+    apart = (
+        {name: _analyse_condition(part) for name, part in frame.groupby("condition")}
+        if frame["condition"].nunique() > 1
+        else {}
+    )
     return sizes | _analyse_condition(frame) | {"conditions": apart}

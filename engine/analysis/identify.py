@@ -24,12 +24,19 @@ MARGIN = 0.05
 
 def natural_order(labels: Any) -> list[str]:
     """Sorted so that 2 comes before 10."""
-    keys = {label: (int(digits.group()) if (digits := re.search(r"\d{1,9}", label)) else math.inf, label) for label in set(labels)}
+    keys = {
+        label: (int(digits.group()) if (digits := re.search(r"\d{1,9}", label)) else math.inf, label)
+        for label in set(labels)
+    }
     return sorted(keys, key=keys.__getitem__)
 
 
 def splits(frame: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    for name, part in ((ALL, frame), ("experts", frame[frame["expert"] == 1]), ("non-experts", frame[frame["expert"] == 0])):
+    for name, part in (
+        (ALL, frame),
+        ("experts", frame[frame["expert"] == 1]),
+        ("non-experts", frame[frame["expert"] == 0]),
+    ):
         if len(part):
             yield name, part
 
@@ -54,6 +61,10 @@ def _mean(frame: pd.DataFrame, values: Floats) -> Estimate:
     if not known.any():
         return Estimate(np.nan, np.nan, 1)
     return clustered_means(values[known], frame["participant"].to_numpy()[known], frame["entry"].to_numpy()[known])
+
+
+def participant_accuracy(frame: pd.DataFrame) -> Row:
+    return summary(_mean(frame, _correct(frame, "human")), 100, (0, 1))
 
 
 def _equivalence(estimate: Estimate, judgments: int) -> Row:
@@ -90,7 +101,16 @@ def accuracy(frame: pd.DataFrame) -> tuple[list[Row], list[Row]]:
             if len(paired := gaps[~np.isnan(gaps)]):
                 estimate = _mean(part, gaps)
                 tests = {"p": number(estimate.p_value(0)), "p_paper": randomisation_p(paired)}
-                comparisons.append({**where, "first": first, "second": second, "n": len(paired), **summary(estimate, 100, (-1, 1)), **tests})
+                comparisons.append(
+                    {
+                        **where,
+                        "first": first,
+                        "second": second,
+                        "n": len(paired),
+                        **summary(estimate, 100, (-1, 1)),
+                        **tests,
+                    }
+                )
     for split in {row["split"] for row in rows}:
         add_holm([row for row in rows if row["split"] == split], "p_chance")
         for name in ("p", "p_paper"):
@@ -114,7 +134,10 @@ def agreement(frame: pd.DataFrame) -> list[Row]:
         return []
     counts = np.column_stack([votes["sum"], votes["size"] - votes["sum"]]).astype(int)
     members = {str(group): rows for group, rows in votes.groupby("group").indices.items() if group}
-    return [*({"group": group, **_agreement(counts[members[group]])} for group in natural_order(members)), {"group": ALL, **_agreement(counts)}]
+    return [
+        *({"group": group, **_agreement(counts[members[group]])} for group in natural_order(members)),
+        {"group": ALL, **_agreement(counts)},
+    ]
 
 
 def agreement_correlation(rows: list[Row]) -> float | None:
@@ -135,23 +158,55 @@ def predictability(frame: pd.DataFrame) -> dict[str, list[Row]]:
     for split, part in splits(frame):
         correct = part["correct"].to_numpy(float)
         for scorer in SCORERS:
-            gaps, members, where = difference(part, scorer), bin_members(part, scorer), {"split": split, "scorer": scorer}
+            gaps, members, where = (
+                difference(part, scorer),
+                bin_members(part, scorer),
+                {"split": split, "scorer": scorer},
+            )
             if not members:
                 continue
             bins = [
-                {**where, "bin": index, "n": len(rows), "mean": float(gaps[rows].mean()), "sd": float(gaps[rows].std(ddof=1)) if len(rows) > 1 else None, "accuracy": 100 * float(correct[rows].mean())}
+                {
+                    **where,
+                    "bin": index,
+                    "n": len(rows),
+                    "mean": float(gaps[rows].mean()),
+                    "sd": float(gaps[rows].std(ddof=1)) if len(rows) > 1 else None,
+                    "accuracy": 100 * float(correct[rows].mean()),
+                }
                 for index, rows in enumerate(members, 1)
             ]
             means, accuracies = [row["mean"] for row in bins], [row["accuracy"] for row in bins]
             test = stats.kendalltau(means, accuracies) if len(bins) > 2 else None
             known = ~np.isnan(gaps)
             result["bins"] += bins
-            result["kendall"].append({**where, "n": int(known.sum()), "bins": len(bins), "tau": number(test and test.statistic), "p": number(test and test.pvalue)})
+            result["kendall"].append(
+                {
+                    **where,
+                    "n": int(known.sum()),
+                    "bins": len(bins),
+                    "tau": number(test and test.statistic),
+                    "p": number(test and test.pvalue),
+                }
+            )
             ratios = np.log2(part[f"{scorer}_ht"].to_numpy(float) / part[f"{scorer}_mt"].to_numpy(float))
             for name, predictor in (("difference", gaps), ("log2 ratio", ratios)):
-                slope = logistic_slope(correct[known], predictor[known], part["participant"].to_numpy()[known], part["entry"].to_numpy()[known])
+                slope = logistic_slope(
+                    correct[known],
+                    predictor[known],
+                    part["participant"].to_numpy()[known],
+                    part["entry"].to_numpy()[known],
+                )
                 if slope:
-                    result["slopes"].append({**where, "predictor": name, "n": int(known.sum()), **summary(slope), "p": number(slope.p_value(0))})
+                    result["slopes"].append(
+                        {
+                            **where,
+                            "predictor": name,
+                            "n": int(known.sum()),
+                            **summary(slope),
+                            "p": number(slope.p_value(0)),
+                        }
+                    )
     add_holm(result["kendall"], "p")
     return result
 
@@ -161,7 +216,15 @@ def compare_conditions(frame: pd.DataFrame) -> list[Row]:
     rows = []
     for (first, one), (second, other) in combinations(parts.items(), 2):
         estimate = _mean(one, _correct(one, "human")).minus(_mean(other, _correct(other, "human")))
-        rows.append({"first": first, "second": second, "n": len(one) + len(other), **summary(estimate, 100, (-1, 1)), "p": number(estimate.p_value(0))})
+        rows.append(
+            {
+                "first": first,
+                "second": second,
+                "n": len(one) + len(other),
+                **summary(estimate, 100, (-1, 1)),
+                "p": number(estimate.p_value(0)),
+            }
+        )
     add_holm(rows, "p")
     return rows
 
@@ -180,8 +243,15 @@ def analyse(frame: pd.DataFrame) -> Row:
     frame = for_statistics(frame)
     for condition, part in frame.groupby("condition"):
         agreed = agreement(part)
-        found = dict(zip(names, (*accuracy(part), agreed, [{"r": agreement_correlation(agreed)}]), strict=False)) | predictability(part)
+        found = dict(
+            zip(names, (*accuracy(part), agreed, [{"r": agreement_correlation(agreed)}]), strict=False)
+        ) | predictability(part)
         label = {"condition": condition} if frame["condition"].nunique() > 1 else {}
         for name, rows in found.items():
             document[name] += [label | row for row in rows]
-    return {"judgments": len(frame), "participants": frame["participant"].nunique(), **document, "conditions": compare_conditions(frame)}
+    return {
+        "judgments": len(frame),
+        "participants": frame["participant"].nunique(),
+        **document,
+        "conditions": compare_conditions(frame),
+    }

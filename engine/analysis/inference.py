@@ -77,7 +77,9 @@ def number(value: Any, scale: float = 1) -> float | None:
     return float(value * scale) if value is not None and np.isfinite(value) else None
 
 
-def summary(estimate: Estimate, scale: float = 1, bounds: tuple[float, float] = (-np.inf, np.inf)) -> dict[str, float | None]:
+def summary(
+    estimate: Estimate, scale: float = 1, bounds: tuple[float, float] = (-np.inf, np.inf)
+) -> dict[str, float | None]:
     low, high = np.clip(estimate.interval(), *bounds)
     return {"value": number(estimate.value, scale), "low": number(low, scale), "high": number(high, scale)}
 
@@ -102,13 +104,19 @@ def logistic_slope(outcomes: Floats, predictor: Floats, participants: ArrayLike,
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         logits = weights @ design
-        return float(np.mean(np.logaddexp(0, logits) - outcomes * logits)), design @ (special.expit(logits) - outcomes) / len(outcomes)
+        return float(np.mean(np.logaddexp(0, logits) - outcomes * logits)), design @ (
+            special.expit(logits) - outcomes
+        ) / len(outcomes)
 
     def curvature(weights: Floats) -> Floats:
         chances = special.expit(weights @ design)
         return (design * (chances * (1 - chances))) @ design.T / len(outcomes)
 
-    weights = optimize.minimize(loss, np.zeros(2), jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-10}).x
-    influence = np.linalg.pinv(curvature(weights))[1] @ (design * (outcomes - special.expit(weights @ design))) / len(outcomes)
+    weights = optimize.minimize(
+        loss, np.zeros(2), jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-10}
+    ).x
+    influence = (
+        np.linalg.pinv(curvature(weights))[1] @ (design * (outcomes - special.expit(weights @ design))) / len(outcomes)
+    )
     error, freedom = clustered_error(influence, participants, entries)
     return Estimate(weights[1] / spread, error / spread, freedom)

@@ -26,7 +26,9 @@ class _Reader:
 
         self.file, table = file, read_table(file, is_header, "the columns " + ", ".join(required))
         self.lines = table.lines
-        self.columns = {_ALIASES.get(column_key(name), column_key(name)): cells for name, cells in table.columns.items()}
+        self.columns = {
+            _ALIASES.get(column_key(name), column_key(name)): cells for name, cells in table.columns.items()
+        }
 
     def fail(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.file.name}, line {self.lines[row]}: {problem}.")
@@ -54,7 +56,10 @@ class _Reader:
         cells = self.text(name)
         commas = [cell for cell in cells if "," in cell]
         if commas and (any("." in cell for cell in cells) or all(map(_THOUSANDS.fullmatch, commas))):
-            raise self.fail(cells.index(commas[0]), f"{name} is {commas[0]!r}, where the comma could mark decimals or thousands. Write numbers without a thousands mark")
+            raise self.fail(
+                cells.index(commas[0]),
+                f"{name} is {commas[0]!r}, where the comma could mark decimals or thousands. Write numbers without a thousands mark",
+            )
 
         def parse(cell: str) -> float:
             value = float(cell.replace(",", ".").replace("−", "-"))
@@ -66,7 +71,13 @@ class _Reader:
 
     def shared(self) -> dict[str, object]:
         included = [value != 0 for value in self.truth("included")]
-        return {"expert": self.truth("expert"), "condition": self.text("condition"), "included": included, "simulated": [value == 1 for value in self.truth("simulated")], "source": self.text("source")}
+        return {
+            "expert": self.truth("expert"),
+            "condition": self.text("condition"),
+            "included": included,
+            "simulated": [value == 1 for value in self.truth("simulated")],
+            "source": self.text("source"),
+        }
 
 
 def read_identify(file: File) -> pd.DataFrame:
@@ -93,7 +104,11 @@ def read_best_worst(file: File) -> pd.DataFrame:
     frame = pd.DataFrame(
         {
             **{name: reader.text(name) for name in ("participant", "set", "comment")},
-            **{f"{kind}{number}": reader.text(f"{kind}{place}") for kind in ("item", "text") for number, place in enumerate(places, 1)},
+            **{
+                f"{kind}{number}": reader.text(f"{kind}{place}")
+                for kind in ("item", "text")
+                for number, place in enumerate(places, 1)
+            },
             **{name: reader.text(name, required=True) for name in ("best", "worst")},
             **{name: reader.numbers(name, -1e6, 1e6, "a number") for name in ("best_rating", "worst_rating")},
             **reader.shared(),
@@ -108,7 +123,9 @@ def read_best_worst(file: File) -> pd.DataFrame:
     if (same := (frame["best"] == frame["worst"]) & (items.eq(frame["best"], axis=0).sum(axis=1) < 2)).any():
         raise reader.fail(int(same.argmax()), "best and worst are the same item")
     if (positive := frame["worst_rating"] > 0).any():
-        raise reader.fail(int(positive.argmax()), "worst_rating is above 0, but ratings of the worst run from 0 downwards")
+        raise reader.fail(
+            int(positive.argmax()), "worst_rating is above 0, but ratings of the worst run from 0 downwards"
+        )
     return frame
 
 

@@ -36,7 +36,10 @@ class File:
     def text(self, languages: Sequence[str] = ()) -> str:
         """Unicode by its byte-order mark or as UTF-8, or else the Windows code page of the file's languages."""
         tags = [form for tag in languages for form in (tag, tag.split("-")[0])]
-        expected = ["utf-8", next((page for tag in tags for page, users in _CODE_PAGES.items() if tag in users.split()), "cp1252")]
+        expected = [
+            "utf-8",
+            next((page for tag in tags for page, users in _CODE_PAGES.items() if tag in users.split()), "cp1252"),
+        ]
         decoded = UnicodeDammit(self.content, user_encodings=expected)
         text = decoded.unicode_markup or ""
         if "\0" in text or (text and decoded.original_encoding not in (*expected, decoded.detector.sniffed_encoding)):

@@ -12,7 +12,14 @@ from .tables import column_key, read_table
 
 _SOURCE = {"source", "src", "sourcetext", "sourcesentence", "original"}
 _HUMAN = re.compile(r"(ref|reference|human|ht|target|tgt)(translation|text)?[a-d\d]?")
-_LABELS = {"document": "document", "doc": "document", "docid": "document", "documentid": "document", "domain": "domain", "part": "part"}
+_LABELS = {
+    "document": "document",
+    "doc": "document",
+    "docid": "document",
+    "documentid": "document",
+    "domain": "domain",
+    "part": "part",
+}
 _ROW_NUMBERS = {"id", "segid", "segmentid", "line", "index", "no", ""}
 
 
@@ -38,17 +45,28 @@ class Texts:
 
 def from_table(file: File, source_lang: str, target_lang: str, human_columns: Sequence[str] = ()) -> Texts:
     """Columns take their role from their name. Any other column is a system."""
-    source_names, target_names = ({column_key(tag), column_key(english_name(tag))} for tag in (source_lang, target_lang))
+    source_names, target_names = (
+        {column_key(tag), column_key(english_name(tag))} for tag in (source_lang, target_lang)
+    )
     source_names |= _SOURCE
-    table = read_table(file, lambda keys: len(keys) > 1 and bool(source_names & set(keys)), "a `source` column and at least one more", [target_lang, source_lang])
+    table = read_table(
+        file,
+        lambda keys: len(keys) > 1 and bool(source_names & set(keys)),
+        "a `source` column and at least one more",
+        [target_lang, source_lang],
+    )
     columns = {name: list(cells) for name, cells in table.columns.items()}
-    sources = [name for name in columns if column_key(name) in _SOURCE] or [name for name in columns if column_key(name) in source_names]
+    sources = [name for name in columns if column_key(name) in _SOURCE] or [
+        name for name in columns if column_key(name) in source_names
+    ]
     if len(sources) > 1:
         raise InputError(f"{file.name} has more than one source column: {', '.join(sources)}.")
     texts = Texts(columns.pop(sources[0]), {}, {})
     named_humans = {column_key(name): name for name in human_columns}
     if unknown := named_humans.keys() - set(map(column_key, columns)):
-        raise InputError(f"{file.name} has no column {named_humans[unknown.pop()]}. It has: {', '.join(table.columns)}.")
+        raise InputError(
+            f"{file.name} has no column {named_humans[unknown.pop()]}. It has: {', '.join(table.columns)}."
+        )
     for name, cells in columns.items():
         key = column_key(name)
         if key in named_humans or _HUMAN.fullmatch(key) or key in target_names:
@@ -60,7 +78,14 @@ def from_table(file: File, source_lang: str, target_lang: str, human_columns: Se
     return texts
 
 
-def from_aligned(source: File, humans: Sequence[File], systems: Sequence[File], documents: File | None, source_lang: str, target_lang: str) -> Texts:
+def from_aligned(
+    source: File,
+    humans: Sequence[File],
+    systems: Sequence[File],
+    documents: File | None,
+    source_lang: str,
+    target_lang: str,
+) -> Texts:
     """Line n of every file is entry n. A line of `documents` is a document, or a domain, a tab and a document."""
     sources = source.lines(source_lang)
     while not sources[-1].strip():
@@ -71,7 +96,9 @@ def from_aligned(source: File, humans: Sequence[File], systems: Sequence[File], 
         while len(lines) > len(sources) and not lines[-1].strip():
             lines.pop()
         if len(lines) != len(sources):
-            raise InputError(f"{file.name} has {len(lines):,} lines but {source.name} has {len(sources):,}. Aligned files need the same number.")
+            raise InputError(
+                f"{file.name} has {len(lines):,} lines but {source.name} has {len(sources):,}. Aligned files need the same number."
+            )
         return lines
 
     files = [*humans, *systems]
@@ -79,7 +106,9 @@ def from_aligned(source: File, humans: Sequence[File], systems: Sequence[File], 
     if len(set(names)) < len(names):  # such as news.ref and news.deepl
         names = [file.name for file in files]
     if repeated := next((name for name in names if names.count(name) > 1), None):
-        raise InputError(f"Two files are named {repeated}. Each translation takes its name from its file, so rename one.")
+        raise InputError(
+            f"Two files are named {repeated}. Each translation takes its name from its file, so rename one."
+        )
     columns = list(zip(names, map(aligned, files), strict=True))
     texts = Texts(sources, dict(columns[: len(humans)]), dict(columns[len(humans) :]))
     if documents:

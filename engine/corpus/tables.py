@@ -42,7 +42,9 @@ def _delimited(file: File, text: str, delimiter: str, strict: bool) -> Iterator[
             yield reader.line_num, record
     except csv.Error as error:
         if strict:
-            raise InputError(f"{file.name}, line {start}: a quotation mark is not closed or not doubled, or a cell is too long ({error}).") from error
+            raise InputError(
+                f"{file.name}, line {start}: a quotation mark is not closed or not doubled, or a cell is too long ({error})."
+            ) from error
 
 
 def _cell(value: object) -> str:
@@ -60,7 +62,10 @@ def _sheets(file: File) -> list[list[Record]]:
         sheets = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True).worksheets
         for sheet in sheets:
             sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs write a wrong size, which would cut rows off
-        return [[(line, [unescape(_cell(value)) for value in row]) for line, row in enumerate(sheet.values, 1)] for sheet in sheets]
+        return [
+            [(line, [unescape(_cell(value)) for value in row]) for line, row in enumerate(sheet.values, 1)]
+            for sheet in sheets
+        ]
     except InputError:
         raise
     except Exception as error:  # the zip, XML and workbook readers share no error type
@@ -75,8 +80,13 @@ def _json_lines(file: File) -> list[Record]:
                 objects[line] = json.loads(text, parse_int=str, parse_float=str)
         except (json.JSONDecodeError, RecursionError) as error:
             raise InputError(f"{file.name}, line {line}: not valid JSON ({error}).") from error
-        if line in objects and (not isinstance(objects[line], dict) or any(isinstance(value, dict | list) for value in objects[line].values())):
-            raise InputError(f"{file.name}, line {line}: each line must be one object whose values are texts or numbers.")
+        if line in objects and (
+            not isinstance(objects[line], dict)
+            or any(isinstance(value, dict | list) for value in objects[line].values())
+        ):
+            raise InputError(
+                f"{file.name}, line {line}: each line must be one object whose values are texts or numbers."
+            )
     names = list(dict.fromkeys(name for found in objects.values() for name in found))
     return [(0, names), *((line, [_cell(found.get(name)) for name in names]) for line, found in objects.items())]
 
@@ -85,22 +95,39 @@ def read_table(file: File, is_header: Callable[[list[str]], bool], wanted: str, 
     """The table under the first row whose column keys satisfy `is_header`. `wanted` describes that row to the user."""
 
     def header_of(records: Iterable[Record]) -> Record | None:
-        return next((record for record in islice(_filled(records), _HEADER_WITHIN_ROWS) if is_header(list(map(column_key, record[1])))), None)
+        return next(
+            (
+                record
+                for record in islice(_filled(records), _HEADER_WITHIN_ROWS)
+                if is_header(list(map(column_key, record[1])))
+            ),
+            None,
+        )
 
     if file.content.startswith(b"PK\x03\x04"):
         candidates = [sheet for sheet in _sheets(file) if header_of(sheet)]
         if len(candidates) > 1:
-            raise InputError(f"{file.name} has {len(candidates)} sheets with {wanted}. Save the one you mean as a file of its own.")
+            raise InputError(
+                f"{file.name} has {len(candidates)} sheets with {wanted}. Save the one you mean as a file of its own."
+            )
     elif file.name.lower().endswith((".jsonl", ".ndjson")):
         candidates = [_json_lines(file)]
     else:
         text = file.text(languages)
-        starts = [(found[0], -len(found[1]), mark) for mark in ",;\t|" if (found := header_of(_delimited(file, text[:1_000_000], mark, False)))]
+        starts = [
+            (found[0], -len(found[1]), mark)
+            for mark in ",;\t|"
+            if (found := header_of(_delimited(file, text[:1_000_000], mark, False)))
+        ]
         candidates = [list(_delimited(file, text, min(starts)[2], strict=True))] if starts else []
     header = header_of(candidates[0]) if candidates else None
     if header is None:
         raise InputError(f"{file.name} has no header row with {wanted}.")
-    return _under(file, header[1], [record for record in _filled(candidates[0]) if record[0] > header[0] and record[1] != header[1]])
+    return _under(
+        file,
+        header[1],
+        [record for record in _filled(candidates[0]) if record[0] > header[0] and record[1] != header[1]],
+    )
 
 
 def _under(file: File, header: list[str], body: list[Record]) -> Table:
@@ -116,5 +143,7 @@ def _under(file: File, header: list[str], body: list[Record]) -> Table:
             continue
         for line, cell in zip(table.lines, cells, strict=True):
             if cell.strip() and not (index == 0 and cell.strip().isdigit()):  # pandas puts row numbers there
-                raise InputError(f"{file.name}, line {line}: column {index + 1} holds text but has no name. A cell that contains the separator needs quotation marks.")
+                raise InputError(
+                    f"{file.name}, line {line}: column {index + 1} holds text but has no name. A cell that contains the separator needs quotation marks."
+                )
     return table

@@ -9,7 +9,9 @@ QUOTES = "„“”‟«»″「」＂"
 APOSTROPHES = "‚‘’‛‹›ʼ′´『』"
 DASHES = "‐‑‒–—―"
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
-_PLAIN = str.maketrans({**dict.fromkeys(QUOTES, '"'), **dict.fromkeys(APOSTROPHES, "'"), **dict.fromkeys(DASHES, "-"), "…": "..."})
+_PLAIN = str.maketrans(
+    {**dict.fromkeys(QUOTES, '"'), **dict.fromkeys(APOSTROPHES, "'"), **dict.fromkeys(DASHES, "-"), "…": "..."}
+)
 _SPACED_GUILLEMETS = re.compile(r"«\s([^«»]*)\s»")
 _SPACE = re.compile(r"[^\S\n]")
 

@@ -68,7 +68,9 @@ class Hypothesis:
     def accepts(self, spelling: Spelling) -> bool:
         if self.typed:
             return False
-        return spelling.spaced or (self.edge is not Edge.SPACE and not (continues_word(spelling.text) and ends_in_word(self.tail)))
+        return spelling.spaced or (
+            self.edge is not Edge.SPACE and not (continues_word(spelling.text) and ends_in_word(self.tail))
+        )
 
 
 class Writer:
@@ -106,7 +108,9 @@ class Writer:
         elif hypothesis.edge is Edge.SPACE or not hypothesis.text.strip():
             piece = piece.removeprefix(b" ")
         score = hypothesis.score + log_probability
-        return Hypothesis(hypothesis.node.child(token), hypothesis.text + piece, hypothesis, score, hypothesis.length + 1, typed)
+        return Hypothesis(
+            hypothesis.node.child(token), hypothesis.text + piece, hypothesis, score, hypothesis.length + 1, typed
+        )
 
     def spellings(self, segment: str) -> list[Spelling]:
         vocabulary, word = self.vocabulary, segment.strip()

@@ -35,9 +35,13 @@ class Ending(NamedTuple):
 def best_allowed(log_probabilities: Tensor, allowed: Tensor | None, count: int) -> list[tuple[int, float]]:
     if allowed is not None:
         # The floor keeps the constraint in force where the model gives every allowed token no chance.
-        log_probabilities = log_probabilities.nan_to_num(-1e9, neginf=-1e9).masked_fill_(~allowed.to(log_probabilities.device), -torch.inf)
+        log_probabilities = log_probabilities.nan_to_num(-1e9, neginf=-1e9).masked_fill_(
+            ~allowed.to(log_probabilities.device), -torch.inf
+        )
     values, tokens = log_probabilities.topk(min(count, len(log_probabilities)))
-    return [(token, value) for token, value in zip(tokens.tolist(), values.tolist(), strict=True) if value != -torch.inf]
+    return [
+        (token, value) for token, value in zip(tokens.tolist(), values.tolist(), strict=True) if value != -torch.inf
+    ]
 
 
 @dataclass
@@ -75,7 +79,10 @@ class Search:
 
     def log_probabilities(self, continuations: Sequence[tuple[Node, Sequence[int]]]) -> Steps[list[float]]:
         """For each node, the log-probability that the given tokens follow it."""
-        edges = [[(node.descend(tokens[:index]), token) for index, token in enumerate(tokens)] for node, tokens in continuations]
+        edges = [
+            [(node.descend(tokens[:index]), token) for index, token in enumerate(tokens)]
+            for node, tokens in continuations
+        ]
         nodes = list(dict.fromkeys(node for path in edges for node, _ in path))
         if nodes:
             yield Need(nodes, logits=True)
@@ -122,17 +129,25 @@ class Search:
                 for token, value in options
             ]
             beam = []
-            for rank, (mean, hypothesis, token, value) in enumerate(sorted(candidates, key=lambda candidate: -candidate[0])):
+            for rank, (mean, hypothesis, token, value) in enumerate(
+                sorted(candidates, key=lambda candidate: -candidate[0])
+            ):
                 begun = _segment_begun(hypothesis, token, awaited) if awaited else None
                 if begun or token in ends:
                     if rank < self.beams:
-                        endings.append(Ending(begun[0], mean, begun[1]) if begun else Ending(self.writer.write(hypothesis, token, value), mean))
+                        endings.append(
+                            Ending(begun[0], mean, begun[1])
+                            if begun
+                            else Ending(self.writer.write(hypothesis, token, value), mean)
+                        )
                 else:
                     beam.append(self.writer.write(hypothesis, token, value))
                     if len(beam) == self.beams:
                         break
 
-    def _fill_gap(self, beam: list[Hypothesis], spellings: list[Spelling], rule: GapRule, last: int) -> Steps[list[Hypothesis]]:
+    def _fill_gap(
+        self, beam: list[Hypothesis], spellings: list[Spelling], rule: GapRule, last: int
+    ) -> Steps[list[Hypothesis]]:
         endings = yield from self._write_freely(beam, spellings if rule == "first-token" else [], last)
         places = []
         for ending in endings:
@@ -142,12 +157,16 @@ class Search:
                 places.append((yield from self._best_place(ending.hypothesis, beam, spellings, rule)))
         if self.beams == 1:
             return [self.writer.place(*places[0])]
-        values = yield from self.log_probabilities([(hypothesis.node, spelling.tokens) for hypothesis, spelling in places])
+        values = yield from self.log_probabilities(
+            [(hypothesis.node, spelling.tokens) for hypothesis, spelling in places]
+        )
         placed = [self.writer.place(*place, value) for place, value in zip(places, values, strict=True)]
         distinct = {hypothesis.node: hypothesis for hypothesis in placed}
         return sorted(distinct.values(), key=lambda hypothesis: -hypothesis.mean)
 
-    def _best_place(self, end: Hypothesis, starts: list[Hypothesis], spellings: list[Spelling], rule: GapRule) -> Steps[tuple[Hypothesis, Spelling]]:
+    def _best_place(
+        self, end: Hypothesis, starts: list[Hypothesis], spellings: list[Spelling], rule: GapRule
+    ) -> Steps[tuple[Hypothesis, Spelling]]:
         """Cut the free text between two of its words, where the segment fits best."""
         vocabulary = self.writer.vocabulary
         gap: list[Hypothesis] = []
@@ -159,18 +178,29 @@ class Search:
             (index, spelling)
             for index, hypothesis in enumerate(gap)
             if not (index and hypothesis.node.token in vocabulary.ends)
-            and (hypothesis is end or vocabulary.starts_word(gap[index + 1].node.token) or not ends_in_word(hypothesis.tail))
+            and (
+                hypothesis is end
+                or vocabulary.starts_word(gap[index + 1].node.token)
+                or not ends_in_word(hypothesis.tail)
+            )
             for spelling in spellings
             if hypothesis.accepts(spelling)
         ]
         if not places:  # the limit came before the typed word was spelled
             return end, spellings[0]
         leads = [(gap[index].node, spelling.lead) for index, spelling in places]
-        steps = [(hypothesis.node, [after.node.token]) for hypothesis, after in zip(gap, gap[1:], strict=False)] if rule == "best-mean" else []
+        steps = (
+            [(hypothesis.node, [after.node.token]) for hypothesis, after in zip(gap, gap[1:], strict=False)]
+            if rule == "best-mean"
+            else []
+        )
         values = yield from self.log_probabilities(leads + steps)
         fits = values[: len(leads)]
         if rule == "best-mean":
-            fits = [(sum(values[len(leads) :][:index]) + fit) / (index + 1) for (index, _), fit in zip(places, fits, strict=True)]
+            fits = [
+                (sum(values[len(leads) :][:index]) + fit) / (index + 1)
+                for (index, _), fit in zip(places, fits, strict=True)
+            ]
         index, spelling = places[fits.index(max(fits))]
         return gap[index], spelling
 

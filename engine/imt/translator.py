@@ -44,9 +44,18 @@ class Translator:
         self._lock = threading.Lock()
 
     @classmethod
-    def load(cls, model: str, source_lang: str, target_lang: str, device: str | None = None, precision: str | None = None) -> "Translator":
-        """Load by hub name or folder. The default is CUDA in bfloat16 where there is one, else the CPU in `compact`."""
-        translator = cls(load_model(str(model), device, precision, on_cpu="compact"), source_lang, target_lang)
+    def load(
+        cls,
+        model: str,
+        source_lang: str,
+        target_lang: str,
+        device: str | None = None,
+        precision: str | None = None,
+        *,
+        on_cpu: str = "compact",
+    ) -> "Translator":
+        """Load by hub name or folder. The default is CUDA in bfloat16 where there is one, else the CPU in `on_cpu`."""
+        translator = cls(load_model(str(model), device, precision, on_cpu=on_cpu), source_lang, target_lang)
         translator.model.vocabulary.prepare()
         return translator
 
@@ -74,7 +83,10 @@ class Translator:
             waiting, batch = waiting[:-size], waiting[-size:]
             with self._running():
                 forest = self._forest(batch)
-                searches = [sentence._suggest(self._search(sentence, None, beams), tree, Constraint(), False) for sentence, tree in zip(batch, forest.trees, strict=True)]
+                searches = [
+                    sentence._suggest(self._search(sentence, None, beams), tree, Constraint(), False)
+                    for sentence, tree in zip(batch, forest.trees, strict=True)
+                ]
                 results.update(zip(batch, _run_together(forest, searches), strict=True))
         return [results[sentence] for sentence in sentences]
 
@@ -92,7 +104,9 @@ class Translator:
     @contextmanager
     def _state(self, sentence: "Sentence") -> Iterator[_State]:
         """The sentence's cached work. It is put back only if no pass failed halfway."""
-        state = self._states.pop(sentence, None) or _State(self._forest([sentence]), Drafter(sentence.source_tokens, self.model.vocabulary.ends))
+        state = self._states.pop(sentence, None) or _State(
+            self._forest([sentence]), Drafter(sentence.source_tokens, self.model.vocabulary.ends)
+        )
         yield state
         state.forest.release_logits()
         tree = state.forest.trees[0]
@@ -143,7 +157,12 @@ class Sentence:
             raise InputError(f"Ask for 1 to {_MAX_WORDS} alternatives, not {count}.")
         self._check(Constraint(prefix))
         word_start = next_word_start(prefix, complete)
-        return self._serve(1, lambda search, tree: next_words(replace(search, drafter=None), search.writer.begin(tree.start, prefix, complete), word_start, count))
+        return self._serve(
+            1,
+            lambda search, tree: next_words(
+                replace(search, drafter=None), search.writer.begin(tree.start, prefix, complete), word_start, count
+            ),
+        )
 
     def cancel(self) -> int:
         """Stop any request under way for this sentence."""
@@ -158,8 +177,14 @@ class Sentence:
         if len(constraint.reject) >= _MAX_WORDS:
             raise InputError(f"At most {_MAX_WORDS - 1} words can be rejected at one place.")
         if 2 * len(fixed.encode()) + len(self.prompt.start) > model.max_tokens:  # shorter text cannot be too long
-            longest = [max(len(spelling.tokens) for spelling in self.translator._writer.spellings(segment)) for segment in constraint.segments]
-            model.check_length(len(self.prompt.start) + len(model.vocabulary.encode(constraint.prefix)) + sum(longest), "The translation")
+            longest = [
+                max(len(spelling.tokens) for spelling in self.translator._writer.spellings(segment))
+                for segment in constraint.segments
+            ]
+            model.check_length(
+                len(self.prompt.start) + len(model.vocabulary.encode(constraint.prefix)) + sum(longest),
+                "The translation",
+            )
 
     def _serve(self, beams: int, plan: Callable[[Search, Tree], Steps[T]]) -> T:
         ticket, translator = self.cancel(), self.translator
@@ -181,7 +206,12 @@ class Sentence:
         if constraint.reject:
             word_start = next_word_start(prefix, constraint.complete)
             word = WORD.search(end.text.decode(errors="ignore"), word_start)
-            if word and word[0] in constraint.reject and word.end() >= len(prefix) and not _is_fixed(word.start(), end, constraint):
+            if (
+                word
+                and word[0] in constraint.reject
+                and word.end() >= len(prefix)
+                and not _is_fixed(word.start(), end, constraint)
+            ):
                 others = yield from next_words(search, start, word_start, len(constraint.reject) + 1)
                 other = next((other for other in others if other.word not in constraint.reject), None)
                 if other is None:
@@ -190,7 +220,9 @@ class Sentence:
         if search.drafter:
             search.drafter.remember(end.node)
         words = (yield from word_confidences(search, end)) if confidence else ()
-        cut_off = not constraint.finish and (end.previous is None or end.segment is not None or end.node.token not in writer.vocabulary.ends)
+        cut_off = not constraint.finish and (
+            end.previous is None or end.segment is not None or end.node.token not in writer.vocabulary.ends
+        )
         return Suggestion(end.text.decode(errors="ignore"), _segment_spans(end), cut_off, words)
 
 
@@ -201,7 +233,9 @@ def _segment_spans(end: Hypothesis) -> tuple[Span, ...]:
 
 def _is_fixed(position: int, end: Hypothesis, constraint: Constraint) -> bool:
     """Whether the user, not the model, put the word at `position` there."""
-    return (constraint.finish and not constraint.segments) or any(span.start <= position < span.end for span in _segment_spans(end))
+    return (constraint.finish and not constraint.segments) or any(
+        span.start <= position < span.end for span in _segment_spans(end)
+    )
 
 
 def _run_together(forest: Forest, searches: list[Steps[T]]) -> list[T]:

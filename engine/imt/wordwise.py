@@ -45,20 +45,31 @@ def next_words(search: Search, start: Hypothesis, word_start: int, count: int) -
             options = best_allowed(table, allowed, count + 2)
             grown += [writer.write(hypothesis, token, value) for token, value in options if vocabulary.pieces[token]]
         to_beat = sorted(found.values())[-count] if len(found) >= count else -1.0
-        beam = sorted((hypothesis for hypothesis in grown if math.exp(hypothesis.score) > to_beat), key=lambda hypothesis: -hypothesis.score)[: count + 4]
+        beam = sorted(
+            (hypothesis for hypothesis in grown if math.exp(hypothesis.score) > to_beat),
+            key=lambda hypothesis: -hypothesis.score,
+        )[: count + 4]
 
     words: dict[str, Alternative] = {}
     for text, probability in sorted(found.items(), key=lambda item: -item[1]):
         word_text = text[word_start:].strip()
         best = words.get(word_text)  # the same word with and without a space before it
-        words[word_text] = best._replace(probability=best.probability + probability) if best else Alternative(word_text, probability, text)
+        words[word_text] = (
+            best._replace(probability=best.probability + probability)
+            if best
+            else Alternative(word_text, probability, text)
+        )
     return sorted(words.values(), key=lambda alternative: -alternative.probability)[:count]
 
 
 def word_confidences(search: Search, end: Hypothesis) -> Steps[tuple[WordConfidence, ...]]:
     """Each word's probability: the product over the tokens that the model chose for it."""
     ends = search.writer.vocabulary.ends
-    chosen = [(step.previous, step) for step in end.history() if step.previous and step.segment is None and step.node.token not in ends]
+    chosen = [
+        (step.previous, step)
+        for step in end.history()
+        if step.previous and step.segment is None and step.node.token not in ends
+    ]
     values = yield from search.log_probabilities([(before.node, [step.node.token]) for before, step in chosen])
     text = end.text.decode(errors="ignore")
     words = list(WORD.finditer(text))
@@ -71,4 +82,7 @@ def word_confidences(search: Search, end: Hypothesis) -> Steps[tuple[WordConfide
         # A bare space or half a character counts towards the word that it begins.
         for index in touched or [index for index, word in enumerate(words) if word.end() > first][:1]:
             totals[index] += value
-    return tuple(WordConfidence(word[0], *word.span(), math.exp(totals[index]) if index in totals else None) for index, word in enumerate(words))
+    return tuple(
+        WordConfidence(word[0], *word.span(), math.exp(totals[index]) if index in totals else None)
+        for index, word in enumerate(words)
+    )

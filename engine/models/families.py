@@ -31,7 +31,11 @@ class Request:
     def tags(self, pattern: str) -> dict[str, int]:
         """The vocabulary's language tags: each one's code, which `pattern` captures, and token."""
         compiled = re.compile(pattern)
-        return {match[1]: token for piece, token in self.model.vocabulary.ids.items() if (match := compiled.fullmatch(piece))}
+        return {
+            match[1]: token
+            for piece, token in self.model.vocabulary.ids.items()
+            if (match := compiled.fullmatch(piece))
+        }
 
     def code(self, language: str, codes: Collection[str]) -> str:
         code = language if language in codes else find_code(language, codes)
@@ -41,7 +45,9 @@ class Request:
 
     def seq2seq(self, *, text: str = "", before: Collection[int] = (), start: Collection[int] = ()) -> Prompter:
         vocabulary, end = self.model.vocabulary, self.model.vocabulary.tokenizer.eos_token_id
-        return lambda source: Prompt([*before, *vocabulary.encode_source(text + source), end], [self.model.start_token, *start])
+        return lambda source: Prompt(
+            [*before, *vocabulary.encode_source(text + source), end], [self.model.start_token, *start]
+        )
 
     def require_spelling(self) -> None:
         """Models without language tags have no list of languages, but cannot use a script they lack."""
@@ -58,7 +64,9 @@ def _tagged_both_sides(request: Request) -> Prompter | None:
         return None
     for pattern in (r"([a-z]{3}_[A-Z][a-z]{3})", r"__([a-z]{2,3})__", r"([a-z]{2}_[A-Z]{2})"):
         if len(tags := request.tags(pattern)) > 1:
-            source, target = (tags[request.code(language, tags)] for language in (request.source_lang, request.target_lang))
+            source, target = (
+                tags[request.code(language, tags)] for language in (request.source_lang, request.target_lang)
+            )
             return request.seq2seq(before=[source], start=[target])
     return None
 
@@ -67,7 +75,10 @@ def _marian(request: Request) -> Prompter | None:
     if request.model.config.model_type != "marian":
         return None
     tokenizer, tags = request.model.vocabulary.tokenizer, request.tags(r">>(\w+)<<")
-    for wanted, stated, verb in ((request.source_lang, tokenizer.source_lang, "reads"), (request.target_lang, None if tags else tokenizer.target_lang, "writes")):
+    for wanted, stated, verb in (
+        (request.source_lang, tokenizer.source_lang, "reads"),
+        (request.target_lang, None if tags else tokenizer.target_lang, "writes"),
+    ):
         codes = (stated or "").split("+")
         if all(map(has_name, codes)) and not find_code(wanted, codes):
             raise request.refusal(f"it {verb} only {', '.join(map(english_name, codes))}")
@@ -85,13 +96,20 @@ def _original_t5(request: Request) -> Prompter | None:
     if config.model_type != "t5" or config.is_gated_act:
         return None
     tasks = getattr(config, "task_specific_params", None) or {}
-    prefixes = {match.groups(): task["prefix"] for name, task in tasks.items() if (match := re.fullmatch(r"translation_(\w+)_to_(\w+)", name))}
+    prefixes = {
+        match.groups(): task["prefix"]
+        for name, task in tasks.items()
+        if (match := re.fullmatch(r"translation_(\w+)_to_(\w+)", name))
+    }
     prefix = prefixes.get((request.source_lang, request.target_lang))
     for (source, target), text in prefixes.items():
         if prefix is None and find_code(request.source_lang, [source]) and find_code(request.target_lang, [target]):
             prefix = text
     if prefixes and prefix is None:
-        raise request.refusal("it knows only " + ", ".join(f"{english_name(source)} to {english_name(target)}" for source, target in prefixes))
+        raise request.refusal(
+            "it knows only "
+            + ", ".join(f"{english_name(source)} to {english_name(target)}" for source, target in prefixes)
+        )
     return request.seq2seq(text=prefix) if prefix else None
 
 
@@ -99,7 +117,9 @@ def _instructed_t5(request: Request) -> Prompter | None:
     if request.model.config.model_type not in ("t5", "mt5", "umt5"):
         return None
     request.require_spelling()
-    return request.seq2seq(text=f"translate {english_name(request.source_lang)} to {english_name(request.target_lang)}: ")
+    return request.seq2seq(
+        text=f"translate {english_name(request.source_lang)} to {english_name(request.target_lang)}: "
+    )
 
 
 def _other_seq2seq(request: Request) -> Prompter | None:
@@ -120,7 +140,9 @@ def _chat(request: Request) -> Prompter | None:
 
     def prompt(source: str) -> Prompt:
         instruction = f"Translate the following text from {source_name} into {target_name}.\n{source_name}: {source}\n{target_name}:"
-        text = vocabulary.tokenizer.apply_chat_template([{"role": "user", "content": instruction}], tokenize=False, add_generation_prompt=True)
+        text = vocabulary.tokenizer.apply_chat_template(
+            [{"role": "user", "content": instruction}], tokenize=False, add_generation_prompt=True
+        )
         return Prompt([], vocabulary.encode_source(text))
 
     return prompt

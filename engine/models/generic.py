@@ -43,7 +43,9 @@ class GenericNetwork:
         if cache.source is None or cache.source_bias is None:
             return self.model(input_ids=tokens[None], use_cache=False).logits[0]
         encoded: Any = cache.source[0, lane, cache.source_bias[lane] == 0][None]
-        return self.model(encoder_outputs=BaseModelOutput(encoded), decoder_input_ids=tokens[None], use_cache=False).logits[0]
+        return self.model(
+            encoder_outputs=BaseModelOutput(encoded), decoder_input_ids=tokens[None], use_cache=False
+        ).logits[0]
 
     def logits(self, states: Tensor) -> Tensor:
         return states.to(torch.float32, copy=True)

@@ -24,13 +24,20 @@ from .tree import Forest, Need
 
 
 def _bart_sizes(vocabulary: int, width: int, layers: int, heads: int, inner: int) -> dict[str, Any]:
-    sides = {f"{side}_{name}": value for side in ("encoder", "decoder") for name, value in (("layers", layers), ("attention_heads", heads), ("ffn_dim", inner))}
+    sides = {
+        f"{side}_{name}": value
+        for side in ("encoder", "decoder")
+        for name, value in (("layers", layers), ("attention_heads", heads), ("ffn_dim", inner))
+    }
     return {"vocab_size": vocabulary, "d_model": width, "scale_embedding": True, **sides}
 
 
 SIZES: dict[str, tuple[str, dict[str, Any]]] = {
     "nllb-600m": ("m2m_100", _bart_sizes(256206, 1024, 12, 16, 4096)),
-    "opus-mt": ("marian", _bart_sizes(58101, 512, 6, 8, 2048) | {"activation_function": "swish", "max_position_embeddings": 512}),
+    "opus-mt": (
+        "marian",
+        _bart_sizes(58101, 512, 6, 8, 2048) | {"activation_function": "swish", "max_position_embeddings": 512},
+    ),
     "t5-base": ("t5", {"d_model": 768, "d_ff": 3072, "num_layers": 12, "num_heads": 12, "decoder_start_token_id": 0}),
     "tiny": ("m2m_100", _bart_sizes(500, 32, 2, 4, 64)),
 }
@@ -56,7 +63,11 @@ def random_model(size: str) -> Any:
         raise InputError(f"Unknown size {size!r}. Use {', '.join(SIZES)}.")
     torch.manual_seed(0)
     kind, settings = SIZES[size]
-    return transformers.AutoModelForSeq2SeqLM.from_config(transformers.AutoConfig.for_model(kind, **settings)).eval().requires_grad_(False)
+    return (
+        transformers.AutoModelForSeq2SeqLM.from_config(transformers.AutoConfig.for_model(kind, **settings))
+        .eval()
+        .requires_grad_(False)
+    )
 
 
 @torch.inference_mode()
@@ -86,7 +97,9 @@ def check_device(size: str = "nllb-600m", device: str = "cuda", steps: int = 48)
     place = choose_device(device)
     precision, model = choose_precision(None, place, "float32"), random_model(size)
     start, forced = model.config.decoder_start_token_id, list(range(50, 50 + steps))
-    expected = model(input_ids=torch.tensor([SOURCE]), decoder_input_ids=torch.tensor([[start, *forced[:-1]]])).logits[0]
+    expected = model(input_ids=torch.tensor([SOURCE]), decoder_input_ids=torch.tensor([[start, *forced[:-1]]])).logits[
+        0
+    ]
 
     errors, trusted = {}, True
     for name in dict.fromkeys(("float32", precision)):
@@ -100,10 +113,14 @@ def check_device(size: str = "nllb-600m", device: str = "cuda", steps: int = 48)
 
     converted, source = converted.to(place), torch.tensor([SOURCE], device=place)
     ours = _step_ms(lambda: decode(network, start, steps), steps)
-    theirs = _step_ms(lambda: converted.generate(source, min_new_tokens=steps, max_new_tokens=steps, num_beams=1).tolist(), steps)
+    theirs = _step_ms(
+        lambda: converted.generate(source, min_new_tokens=steps, max_new_tokens=steps, num_beams=1).tolist(), steps
+    )
     passed = trusted and errors["float32"] < 1e-3 and errors[precision] < 5e-2
     label = torch.cuda.get_device_name(place) if place.type == "cuda" else "cpu"
-    return Report(label, size, precision, trusted, errors["float32"], errors[precision], ours, theirs, theirs / ours, passed)
+    return Report(
+        label, size, precision, trusted, errors["float32"], errors[precision], ours, theirs, theirs / ours, passed
+    )
 
 
 if __name__ == "__main__":

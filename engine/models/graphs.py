@@ -54,7 +54,16 @@ class _Buffers:
             return tensor.new_zeros(*tensor.shape[:3], length, tensor.shape[4])
 
         visible = integers(1, rows, slots).bool()
-        step = Step(integers(rows), integers(rows), integers(rows), integers(rows), None, visible, integers(1, slots), integers(1, slots))
+        step = Step(
+            integers(rows),
+            integers(rows),
+            integers(rows),
+            integers(rows),
+            None,
+            visible,
+            integers(1, slots),
+            integers(1, slots),
+        )
         static = Cache(resized(cache.own, slots))
         if cache.source is not None:
             static.source = resized(cache.source, source_tokens)
@@ -95,7 +104,11 @@ class GraphedNetwork:
     def feed(self, step: Step, cache: Cache) -> Tensor:
         lanes, rows, width = step.visible.shape
         source_tokens = 0 if cache.source is None else cache.source.shape[3]
-        shape = (_bucket(rows, _ROW_BUCKETS), _bucket(width + 1, _LENGTH_BUCKETS), _bucket(source_tokens, _LENGTH_BUCKETS))
+        shape = (
+            _bucket(rows, _ROW_BUCKETS),
+            _bucket(width + 1, _LENGTH_BUCKETS),
+            _bucket(source_tokens, _LENGTH_BUCKETS),
+        )
         if lanes > 1 or not all(shape) or not self.trusted:
             return self.eager.feed(step, cache)
         if shape not in self.graphs:

@@ -62,7 +62,11 @@ def make_linear(weight: Tensor, bias: Tensor | None = None, *, rounding_allowed:
     """`x @ weight.T + bias` for `x` of shape [rows, inputs]. A packed kernel keeps no reference to `weight`."""
     weight = weight.contiguous()
     if weight.device.type == "cpu":
-        if weight.dtype == torch.float32 and _is_usable(_half_storage, weight.dtype) and fits_half(weight, rounding_allowed):
+        if (
+            weight.dtype == torch.float32
+            and _is_usable(_half_storage, weight.dtype)
+            and fits_half(weight, rounding_allowed)
+        ):
             return _half_storage(weight, bias)
         if _is_usable(_onednn, weight.dtype):
             return _onednn(weight, bias)

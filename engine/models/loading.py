@@ -41,8 +41,16 @@ class Model:
 
     @property
     def start_token(self) -> int:
-        names = ("decoder_start_token_id", "bos_token_id") if self.config.is_encoder_decoder else ("bos_token_id", "eos_token_id")
-        holders = (self.generation, self.config) if self.config.is_encoder_decoder else (self.vocabulary.tokenizer, self.config)
+        names = (
+            ("decoder_start_token_id", "bos_token_id")
+            if self.config.is_encoder_decoder
+            else ("bos_token_id", "eos_token_id")
+        )
+        holders = (
+            (self.generation, self.config)
+            if self.config.is_encoder_decoder
+            else (self.vocabulary.tokenizer, self.config)
+        )
         for name in names:
             for holder in holders:
                 if isinstance(token := getattr(holder, name, None), int):
@@ -59,7 +67,9 @@ class Model:
         if not isinstance(text, str):
             raise InputError(f"{what} must be text, not {type(text).__name__}.")
         if len(text) > MAX_CHARACTERS:
-            raise TooLong(f"{what} is too long: {len(text):,} characters, where {self.name} takes {self.max_tokens:,} tokens.")
+            raise TooLong(
+                f"{what} is too long: {len(text):,} characters, where {self.name} takes {self.max_tokens:,} tokens."
+            )
         try:
             text.encode()
         except UnicodeEncodeError as error:
@@ -67,7 +77,9 @@ class Model:
 
     def check_length(self, tokens: int, what: str) -> None:
         if tokens > self.max_tokens:
-            raise TooLong(f"{what} is too long: {tokens:,} tokens, where {self.name} takes {self.max_tokens:,}. Split it.")
+            raise TooLong(
+                f"{what} is too long: {tokens:,} tokens, where {self.name} takes {self.max_tokens:,}. Split it."
+            )
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -100,7 +112,9 @@ def memory_errors(name: str) -> Iterator[None]:
         yield
     except (MemoryError, RuntimeError) as error:
         if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
-            raise ModelError(f"There is not enough memory to run {name}. Free some, or choose a smaller model.") from error
+            raise ModelError(
+                f"There is not enough memory to run {name}. Free some, or choose a smaller model."
+            ) from error
         raise
 
 
@@ -121,7 +135,9 @@ def _check_memory(name: str, config: Any, device: torch.device, dtype: torch.dty
         needed = _model_class(config).from_config(config, trust_remote_code=False).num_parameters() * dtype.itemsize
     free = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else psutil.virtual_memory().available
     if needed > free:
-        raise ModelError(f"There is not enough memory for {name}: it needs {needed / 1e9:.1f} GB on {device}, and {free / 1e9:.1f} GB is free. Choose a smaller model.")
+        raise ModelError(
+            f"There is not enough memory for {name}: it needs {needed / 1e9:.1f} GB on {device}, and {free / 1e9:.1f} GB is free. Choose a smaller model."
+        )
 
 
 def load_model(name: str, device: str | None = None, precision: str | None = None, *, on_cpu: str = "float32") -> Model:
@@ -136,18 +152,28 @@ def load_model(name: str, device: str | None = None, precision: str | None = Non
             config = transformers.AutoConfig.from_pretrained(location, trust_remote_code=False)
             _check_memory(name, config, place, dtype)
             tokenizer = transformers.AutoTokenizer.from_pretrained(location, trust_remote_code=False)
-            model, report = _model_class(config).from_pretrained(location, dtype=dtype, trust_remote_code=False, weights_only=True, output_loading_info=True)
+            model, report = _model_class(config).from_pretrained(
+                location, dtype=dtype, trust_remote_code=False, weights_only=True, output_loading_info=True
+            )
         except (ModelError, MemoryError):
             raise
         except Exception as error:  # the hub, transformers and the weight readers share no error type
             reason = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
-            raise ModelError(f"Could not load {name}. Check the hub name or folder, and the connection. ({reason})") from error
+            raise ModelError(
+                f"Could not load {name}. Check the hub name or folder, and the connection. ({reason})"
+            ) from error
         if missing := sorted(report["missing_keys"]):
             raise ModelError(f"{name} lacks weights that a translator or language model needs, such as {missing[0]}.")
-        if not (config.is_encoder_decoder or getattr(config, "is_decoder", True)) and "ForMaskedLM" in str(config.architectures):
+        if not (config.is_encoder_decoder or getattr(config, "is_decoder", True)) and "ForMaskedLM" in str(
+            config.architectures
+        ):
             raise ModelError(f"{name} is a masked language model. Use a translation model or a causal one.")
 
-        stated = getattr(config, "max_position_embeddings", None) or getattr(config, "n_positions", None) or tokenizer.model_max_length
+        stated = (
+            getattr(config, "max_position_embeddings", None)
+            or getattr(config, "n_positions", None)
+            or tokenizer.model_max_length
+        )
         max_tokens = min(stated, MAX_TOKENS)
         generation, size = model.generation_config, model.get_output_embeddings().weight.shape[0]
         network = build_network(model.eval().requires_grad_(False), place, precision, max_tokens)
@@ -155,4 +181,6 @@ def load_model(name: str, device: str | None = None, precision: str | None = Non
     gc.collect()  # its modules refer to each other, and hold a second copy of the weights
     ends = generation.eos_token_id if generation.eos_token_id is not None else tokenizer.eos_token_id
     vocabulary = Vocabulary(tokenizer, size, frozenset(ends if isinstance(ends, list) else [ends]))
-    return Model(name, getattr(config, "_commit_hash", None), precision, config, generation, vocabulary, network, max_tokens)
+    return Model(
+        name, getattr(config, "_commit_hash", None), precision, config, generation, vocabulary, network, max_tokens
+    )

@@ -131,7 +131,9 @@ class Stack:
 
             if cache is not None and (block := layer.cross_attention):
                 queries = self._enter(block, x)
-                x = self._leave(block, x, self._attend(step, queries, source_keys[index], source_values[index], cache.source_bias))
+                x = self._leave(
+                    block, x, self._attend(step, queries, source_keys[index], source_values[index], cache.source_bias)
+                )
             x = self._leave(layer.feed_forward, x, self._enter(layer.feed_forward, x))
         return self.final_norm(x) if self.final_norm else x
 
@@ -197,13 +199,24 @@ class LeanNetwork:
         lanes, positions = real.nonzero(as_tuple=True)
         places = None if len(lanes) == count * width else lanes * width + positions
         grid_positions = torch.arange(width, device=self.device).expand(count, -1)
-        step = Step(tokens[real], positions, lanes, positions, places, real[:, None].expand(-1, width, -1), grid_positions, tokens)
+        step = Step(
+            tokens[real],
+            positions,
+            lanes,
+            positions,
+            places,
+            real[:, None].expand(-1, width, -1),
+            grid_positions,
+            tokens,
+        )
         encoded = self.encoder(step, None)
 
         cache.source = encoded.new_zeros(len(decoder.layers), count, 2 * decoder.heads, width, decoder.head_size)
         for store, layer in zip(cache.source.transpose(2, 3), decoder.layers, strict=True):
             assert layer.source_keys_values
-            store.index_put_((lanes, positions), layer.source_keys_values(encoded).view(len(encoded), -1, decoder.head_size))
+            store.index_put_(
+                (lanes, positions), layer.source_keys_values(encoded).view(len(encoded), -1, decoder.head_size)
+            )
         if places is not None:
             cache.source_bias = hiding_bias(real[:, None, None], self.dtype)
         return cache

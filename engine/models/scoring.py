@@ -52,7 +52,16 @@ class Scorer:
         self.kind = "ppl_nmt" if ask else "ppl_llm"
 
     @classmethod
-    def load(cls, model: str, source_lang: str, target_lang: str, *, kind: str | None = None, device: str | None = None, precision: str | None = None) -> "Scorer":
+    def load(
+        cls,
+        model: str,
+        source_lang: str,
+        target_lang: str,
+        *,
+        kind: str | None = None,
+        device: str | None = None,
+        precision: str | None = None,
+    ) -> "Scorer":
         """Without `kind`, an encoder-decoder model gives `ppl_nmt` and a causal one `ppl_llm`."""
         if kind not in (None, "ppl_nmt", "ppl_llm"):
             raise InputError(f"Unknown scorer {kind!r}. Use ppl_nmt or ppl_llm.")
@@ -74,7 +83,9 @@ class Scorer:
             except InputError as error:
                 scores[index] = Score(0 if isinstance(error, TooLong) else len(split_words(text)), unscored=str(error))
                 continue
-            if not siblings or siblings[-1].size + len(tokens) > _BATCH_TOKENS // 3:  # attention is quadratic in a group
+            if (
+                not siblings or siblings[-1].size + len(tokens) > _BATCH_TOKENS // 3
+            ):  # attention is quadratic in a group
                 siblings.append(_Group(prompt, {}))
             siblings[-1].targets[index] = tokens
 
@@ -118,7 +129,9 @@ class Scorer:
         wanted: dict[Node, list[int]] = defaultdict(list)
         for node, token in dict.fromkeys(edge for path in paths.values() for edge in path):
             wanted[node].append(token)
-        nodes = [(row, node) for row, node in enumerate(node for fed in rows.values() for node in fed) if node in wanted]
+        nodes = [
+            (row, node) for row, node in enumerate(node for fed in rows.values() for node in fed) if node in wanted
+        ]
         values: dict[tuple[Node, int], float] = {}
         for first in range(0, len(nodes), _HEAD_ROWS):
             part = nodes[first : first + _HEAD_ROWS]

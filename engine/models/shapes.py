@@ -36,7 +36,9 @@ class Parts:
 
     def affine(self, weight: Tensor, bias: Tensor | None) -> Linear:
         # On a GPU a tied output layer shares the embedding table.
-        on_device = weight.detach() if self.device.type == "cpu" else self._tables.get(weight.data_ptr(), weight.detach())
+        on_device = (
+            weight.detach() if self.device.type == "cpu" else self._tables.get(weight.data_ptr(), weight.detach())
+        )
         bias = None if bias is None else self.tensor(bias)
         return make_linear(on_device.to(self.device), bias, rounding_allowed=self.rounding_allowed)
 
@@ -51,7 +53,9 @@ class Parts:
         weight, dtype = module.weight, module.weight.dtype
         if weight.data_ptr() not in self._tables:
             halve = self.device.type == "cpu" and dtype == torch.float32 and fits_half(weight, self.rounding_allowed)
-            self._tables[weight.data_ptr()] = weight.detach().to(self.device, torch.float16 if halve else dtype, copy=True)
+            self._tables[weight.data_ptr()] = weight.detach().to(
+                self.device, torch.float16 if halve else dtype, copy=True
+            )
         table = self._tables[weight.data_ptr()]
         return lambda tokens: table.index_select(0, tokens).to(dtype).mul_(scale)
 
@@ -82,12 +86,22 @@ def _t5(model: Module, parts: Parts) -> Shape:
         attention, dense = own.SelfAttention, feed.DenseReluDense
         inward = parts.linear(dense.wi_0, dense.wi_1) if config.is_gated_act else parts.linear(dense.wi)
         result = Layer(
-            Block(parts.rms_norm(own.layer_norm), parts.linear(attention.q, attention.k, attention.v), parts.linear(attention.o)),
-            Block(parts.rms_norm(feed.layer_norm), _activated(inward, config.dense_act_fn, config.is_gated_act), parts.linear(dense.wo)),
+            Block(
+                parts.rms_norm(own.layer_norm),
+                parts.linear(attention.q, attention.k, attention.v),
+                parts.linear(attention.o),
+            ),
+            Block(
+                parts.rms_norm(feed.layer_norm),
+                _activated(inward, config.dense_act_fn, config.is_gated_act),
+                parts.linear(dense.wo),
+            ),
         )
         if cross:
             attention = cross[0].EncDecAttention
-            result.cross_attention = Block(parts.rms_norm(cross[0].layer_norm), parts.linear(attention.q), parts.linear(attention.o))
+            result.cross_attention = Block(
+                parts.rms_norm(cross[0].layer_norm), parts.linear(attention.q), parts.linear(attention.o)
+            )
             result.source_keys_values = parts.linear(attention.k, attention.v)
         return result
 
@@ -107,7 +121,11 @@ def _t5(model: Module, parts: Parts) -> Shape:
         )
 
     scaled = getattr(config, "scale_decoder_outputs", config.tie_word_embeddings)
-    return stack(model.encoder, 1.0), stack(model.decoder, config.d_model**-0.5 if scaled else 1.0), parts.linear(model.lm_head)
+    return (
+        stack(model.encoder, 1.0),
+        stack(model.decoder, config.d_model**-0.5 if scaled else 1.0),
+        parts.linear(model.lm_head),
+    )
 
 
 def _bart(model: Module, parts: Parts) -> Shape:
@@ -117,18 +135,30 @@ def _bart(model: Module, parts: Parts) -> Shape:
         own = module.self_attn
         inward = _activated(parts.linear(module.fc1), model.config.activation_function)
         result = Layer(
-            Block(parts.layer_norm(module.self_attn_layer_norm), parts.linear(own.q_proj, own.k_proj, own.v_proj), parts.linear(own.out_proj)),
+            Block(
+                parts.layer_norm(module.self_attn_layer_norm),
+                parts.linear(own.q_proj, own.k_proj, own.v_proj),
+                parts.linear(own.out_proj),
+            ),
             Block(parts.layer_norm(module.final_layer_norm), inward, parts.linear(module.fc2)),
         )
         if cross := getattr(module, "encoder_attn", None):
-            result.cross_attention = Block(parts.layer_norm(module.encoder_attn_layer_norm), parts.linear(cross.q_proj), parts.linear(cross.out_proj))
+            result.cross_attention = Block(
+                parts.layer_norm(module.encoder_attn_layer_norm),
+                parts.linear(cross.q_proj),
+                parts.linear(cross.out_proj),
+            )
             result.source_keys_values = parts.linear(cross.k_proj, cross.v_proj)
         return result
 
     def stack(side: Module) -> Stack:
-        lookup = parts.embedding(side.embed_tokens, getattr(side.embed_tokens, "embed_scale", getattr(side, "embed_scale", 1.0)))
+        lookup = parts.embedding(
+            side.embed_tokens, getattr(side.embed_tokens, "embed_scale", getattr(side, "embed_scale", 1.0))
+        )
         places = side.embed_positions
-        table = parts.tensor((places.weights if hasattr(places, "weights") else places.weight)[getattr(places, "offset", 0) :])
+        table = parts.tensor(
+            (places.weights if hasattr(places, "weights") else places.weight)[getattr(places, "offset", 0) :]
+        )
         norm = parts.layer_norm(side.layernorm_embedding) if hasattr(side, "layernorm_embedding") else None
 
         def embed(tokens: Tensor, positions: Tensor) -> Tensor:
@@ -161,7 +191,11 @@ def _llama(model: Module, parts: Parts) -> Shape | None:
         own, mlp = module.self_attn, module.mlp
         inward = _activated(parts.linear(mlp.gate_proj, mlp.up_proj), config.hidden_act, gated=True)
         return Layer(
-            Block(parts.rms_norm(module.input_layernorm), parts.linear(own.q_proj, own.k_proj, own.v_proj), parts.linear(own.o_proj)),
+            Block(
+                parts.rms_norm(module.input_layernorm),
+                parts.linear(own.q_proj, own.k_proj, own.v_proj),
+                parts.linear(own.o_proj),
+            ),
             Block(parts.rms_norm(module.post_attention_layernorm), inward, parts.linear(mlp.down_proj)),
         )
 
@@ -191,7 +225,11 @@ def _gpt2(model: Module, parts: Parts) -> Shape | None:
     def layer(module: Module) -> Layer:
         return Layer(
             Block(parts.layer_norm(module.ln_1), linear(module.attn.c_attn), linear(module.attn.c_proj)),
-            Block(parts.layer_norm(module.ln_2), _activated(linear(module.mlp.c_fc), config.activation_function), linear(module.mlp.c_proj)),
+            Block(
+                parts.layer_norm(module.ln_2),
+                _activated(linear(module.mlp.c_fc), config.activation_function),
+                linear(module.mlp.c_proj),
+            ),
         )
 
     words, places, size = parts.embedding(body.wte), parts.embedding(body.wpe), config.n_embd // config.n_head

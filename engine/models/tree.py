@@ -101,7 +101,10 @@ class Tree:
     def _reserve(self, slots: int) -> None:
         size = len(self.visible)
         if slots > size:
-            visible, contents = np.zeros((slots + 32, slots + 32), dtype=bool), np.zeros((2, slots + 32), dtype=np.int64)
+            visible, contents = (
+                np.zeros((slots + 32, slots + 32), dtype=bool),
+                np.zeros((2, slots + 32), dtype=np.int64),
+            )
             visible[:size, :size], contents[:, :size] = self.visible, self.contents
             self.visible, self.contents = visible, contents
 
@@ -118,7 +121,9 @@ def _new_ancestors(node: Node | None, seen: set[Node]) -> list[Node]:
 class Forest:
     """The trees of sentences that go through the network together."""
 
-    def __init__(self, network: Network, prompts: Sequence[tuple[Sequence[int], Sequence[int]]], suppressed: Sequence[int] = ()) -> None:
+    def __init__(
+        self, network: Network, prompts: Sequence[tuple[Sequence[int], Sequence[int]]], suppressed: Sequence[int] = ()
+    ) -> None:
         """`prompts` holds each sentence's encoder input and the tokens that its decoder starts with."""
         self._network, self._suppressed = network, list(suppressed)
         self._cache = network.start([source for source, _ in prompts])
@@ -143,7 +148,9 @@ class Forest:
             unread += [node for node in need.guesses if missing and node.best is None]
         if rows:
             states = self.feed(rows)
-            for node, state in zip((node for tree in self.trees for node in rows.get(tree, ())), states.unbind(), strict=True):
+            for node, state in zip(
+                (node for tree in self.trees for node in rows.get(tree, ())), states.unbind(), strict=True
+            ):
                 node.state = state
         if unread:
             self._read(list(dict.fromkeys(unread)))
@@ -158,14 +165,24 @@ class Forest:
             if nodes := rows.get(tree):
                 visible[lane, : len(nodes), : tree.width] = tree.visible[[node.slot for node in nodes], : tree.width]
                 contents[:, lane, : tree.width] = tree.contents[:, : tree.width]
-                fed += [(node.token, node.depth, lane, node.slot, lane * height + row) for row, node in enumerate(nodes)]
+                fed += [
+                    (node.token, node.depth, lane, node.slot, lane * height + row) for row, node in enumerate(nodes)
+                ]
 
         def on_device(array: np.ndarray) -> Tensor:
             return torch.from_numpy(array).to(self._network.device)
 
         tokens, positions, lanes, slots, places = on_device(np.array(fed, dtype=np.int64).T.copy()).unbind()
         padded = len(fed) < len(self.trees) * height
-        step = Step(tokens, positions, lanes, slots, places if padded else None, on_device(visible), *on_device(contents).unbind())
+        step = Step(
+            tokens,
+            positions,
+            lanes,
+            slots,
+            places if padded else None,
+            on_device(visible),
+            *on_device(contents).unbind(),
+        )
         self._cache.reserve(width)
         return self._network.feed(step, self._cache)
 

@@ -70,7 +70,10 @@ def _balanced_sets(systems: Sequence[str], size: int, rng: random.Random) -> Ite
         return sum(met[frozenset(pair)] ** 2 for pair in combinations(chosen, 2))
 
     while True:
-        options = [sorted(rng.sample(systems, len(systems)), key=shown.__getitem__)[:size] for _ in range(30 if len(systems) > size else 1)]
+        options = [
+            sorted(rng.sample(systems, len(systems)), key=shown.__getitem__)[:size]
+            for _ in range(30 if len(systems) > size else 1)
+        ]
         chosen = min(options, key=meetings)
         shown.update(chosen)
         met.update(map(frozenset, combinations(chosen, 2)))
@@ -97,13 +100,24 @@ class _Builder:
             return found[::step]
 
         texts = [shown_text(self.spec, entry.translations[name]) for name in systems]
-        item = Item(role=role, line=entry.line, source=entry.source, before=neighbours(-1), after=neighbours(1), systems=list(systems), texts=texts)
+        item = Item(
+            role=role,
+            line=entry.line,
+            source=entry.source,
+            before=neighbours(-1),
+            after=neighbours(1),
+            systems=list(systems),
+            texts=texts,
+        )
         self.design.items.append(item)
         return len(self.design.items) - 1
 
     def add_check(self, systems: Sequence[str]) -> int:
         """The last text becomes the first one's words in random order, which anyone who reads will reject."""
-        entry = next((entry for entry in self.pool if len(set(split_words(entry.translations[systems[0]]))) >= _CHECK_WORDS), None)
+        entry = next(
+            (entry for entry in self.pool if len(set(split_words(entry.translations[systems[0]]))) >= _CHECK_WORDS),
+            None,
+        )
         if entry is None:
             raise InputError(f"Attention checks need translations of at least {_CHECK_WORDS} different words.")
         self.pool.remove(entry)
@@ -113,26 +127,39 @@ class _Builder:
         parts, glue = (text.split(), " ") if len(set(text.split())) >= 4 else (split_words(text), "")
         shuffles = (rng.sample(parts, len(parts)) for _ in range(20))
         neighbours = set(zip(parts, parts[1:], strict=False))
-        item["texts"][-1] = glue.join(min(shuffles, key=lambda words: len(neighbours & set(zip(words, words[1:], strict=False)))))
+        item["texts"][-1] = glue.join(
+            min(shuffles, key=lambda words: len(neighbours & set(zip(words, words[1:], strict=False))))
+        )
         item["systems"][-1] = SCRAMBLED
         return number
 
     def condition(self, group: int) -> Condition:
         return self.spec.conditions[group % len(self.spec.conditions)]
 
-    def add_place(self, group: int, practice: list[Task], test: list[Task], checks: list[int], rng: random.Random) -> None:
+    def add_place(
+        self, group: int, practice: list[Task], test: list[Task], checks: list[int], rng: random.Random
+    ) -> None:
         for item in checks:
             size = len(self.design.items[item]["texts"])
             test.insert(rng.randint(1, len(test)), Task(item=item, order=rng.sample(range(size), size)))
         places = self.design.places
-        places.append(Place(number=len(places) + 1, group_number=group + 1, condition=self.condition(group).name, tasks=practice + test))
+        places.append(
+            Place(
+                number=len(places) + 1,
+                group_number=group + 1,
+                condition=self.condition(group).name,
+                tasks=practice + test,
+            )
+        )
 
 
 def _two_sided(items: list[int], extra_side: int, rng: random.Random) -> list[Task]:
     """The items in random order, with the human on each side equally often."""
     sides = [(extra_side + index) % 2 for index in range(len(items))]
     rng.shuffle(sides)
-    return [Task(item=item, order=[side, 1 - side]) for item, side in zip(rng.sample(items, len(items)), sides, strict=True)]
+    return [
+        Task(item=item, order=[side, 1 - side]) for item, side in zip(rng.sample(items, len(items)), sides, strict=True)
+    ]
 
 
 def _identify(builder: _Builder) -> None:
@@ -140,7 +167,10 @@ def _identify(builder: _Builder) -> None:
     human, systems = sizes.human or "", builder.rng("systems").sample(spec.systems, len(spec.systems))
     checks = [builder.add_check([human, systems[0]]) for _ in range(spec.attention_checks)]
     most_practice = max(condition.practice for condition in spec.conditions)
-    practice = [builder.add("practice", builder.pool.pop(), [human, systems[index % len(systems)]]) for index in range(most_practice)]
+    practice = [
+        builder.add("practice", builder.pool.pop(), [human, systems[index % len(systems)]])
+        for index in range(most_practice)
+    ]
     # The two turns run in opposite directions, so that their remainders fall on different systems.
     shared_turn, own_turn, entries = cycle(systems), cycle(systems[::-1]), cycle(builder.pool)
     for group in range(spec.groups):
@@ -176,8 +206,14 @@ def _best_worst(builder: _Builder) -> None:
 def build_design(spec: Spec, kept: Sequence[Entry], corpus: Mapping[int, Entry]) -> Design:
     """`spec` must name its systems and seed. `corpus` holds all entries by line, for context."""
     if len(kept) < (needed := entries_needed(spec)):
-        remedy = "Use fewer participants or entries, or allow reuse_entries." if spec.kind == "identify" else "Use fewer sets."
-        raise InputError(f"This design needs {needed:,} entries, and the corpus has {len(kept):,} that it can use. {remedy}")
+        remedy = (
+            "Use fewer participants or entries, or allow reuse_entries."
+            if spec.kind == "identify"
+            else "Use fewer sets."
+        )
+        raise InputError(
+            f"This design needs {needed:,} entries, and the corpus has {len(kept):,} that it can use. {remedy}"
+        )
     builder = _Builder(spec, kept, corpus)
     (_identify if spec.kind == "identify" else _best_worst)(builder)
     return builder.design

@@ -16,7 +16,9 @@ def flags(answers: Sequence[Mapping[str, Any]], items: Mapping[int, Item]) -> li
     tests = [answer for answer in answers if items[answer["item"]]["role"] not in ("check", "practice")]
     found = []
     if len(tests) >= 3:
-        speeds = [1000 * sum(map(len, items[answer["item"]]["texts"])) / max(answer["milliseconds"], 1) for answer in tests]
+        speeds = [
+            1000 * sum(map(len, items[answer["item"]]["texts"])) / max(answer["milliseconds"], 1) for answer in tests
+        ]
         if median(speeds) > _FASTEST_CHARACTERS_PER_SECOND:
             found.append("too fast")
         sides = {answer["response"].get("choice", answer["response"].get("best")) for answer in tests}

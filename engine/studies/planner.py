@@ -24,7 +24,7 @@ Ids = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Plan:
-    question: str
+    advice: str
     curve: list[tuple[int, float]]  # participants in all, and the share of simulated studies with p < 0.05
     needed: int | None  # the fewest of those that reach the wanted power
 
@@ -38,7 +38,10 @@ def identify_layout(spec: Spec, people: int) -> tuple[Ids, Ids]:
 
 
 def _effects(rng: np.random.Generator, runs: int, person: Ids, entry: Ids) -> Floats:
-    return rng.normal(0, PARTICIPANT_SPREAD, (runs, person.max() + 1))[:, person] + rng.normal(0, ENTRY_SPREAD, (runs, entry.max() + 1))[:, entry]
+    return (
+        rng.normal(0, PARTICIPANT_SPREAD, (runs, person.max() + 1))[:, person]
+        + rng.normal(0, ENTRY_SPREAD, (runs, entry.max() + 1))[:, entry]
+    )
 
 
 def _calibrate(mean_at: Callable[[float], float], wanted: float) -> float:
@@ -61,11 +64,15 @@ def _score_gap(utilities: Floats, gap: float) -> Floats:
     return scores[0] - scores[1]
 
 
-def simulate_score_gap(rng: np.random.Generator, runs: int, person: Ids, entry: Ids, size: int, difference: float) -> Floats:
+def simulate_score_gap(
+    rng: np.random.Generator, runs: int, person: Ids, entry: Ids, size: int, difference: float
+) -> Floats:
     spread = np.hypot(PARTICIPANT_SPREAD, ENTRY_SPREAD)
     population = rng.gumbel(size=(size, 40_000)) + rng.normal(0, spread, (size, 40_000))
     gap = _calibrate(lambda gap: float(_score_gap(population, gap).mean()), difference)
-    return _score_gap(np.stack([_effects(rng, runs, person, entry) + rng.gumbel(size=(runs, len(person))) for _ in range(size)]), gap)
+    return _score_gap(
+        np.stack([_effects(rng, runs, person, entry) + rng.gumbel(size=(runs, len(person))) for _ in range(size)]), gap
+    )
 
 
 def _p_values(spec: Spec, people: int, difference: float, rng: np.random.Generator) -> Floats:
@@ -73,12 +80,17 @@ def _p_values(spec: Spec, people: int, difference: float, rng: np.random.Generat
     runs = max(100, min(600, _MOST_VALUES // (people * spec.test_items)))
     if spec.kind == "best-worst":
         sizes = spec.best_worst
-        person, entry = np.arange(people * spec.test_items) // spec.test_items, np.arange(people * spec.test_items) % sizes.sets
+        person, entry = (
+            np.arange(people * spec.test_items) // spec.test_items,
+            np.arange(people * spec.test_items) % sizes.sets,
+        )
         systems = max(len(spec.systems), sizes.set_size)
         together = sizes.set_size * (sizes.set_size - 1) / (systems * (systems - 1))  # the share of sets that hold both
         keep = entry < max(1, round(together * sizes.sets))
         person, entry = person[keep], entry[keep]
-        return clustered_means(simulate_score_gap(rng, runs, person, entry, sizes.set_size, difference / 100), person, entry).p_value(0)
+        return clustered_means(
+            simulate_score_gap(rng, runs, person, entry, sizes.set_size, difference / 100), person, entry
+        ).p_value(0)
     person, entry = identify_layout(spec, people)
     better = clustered_means(simulate_accuracy(rng, runs, person, entry, 0.5 + difference / 100), person, entry)
     if len(spec.conditions) == 1:
@@ -98,8 +110,14 @@ def plan(spec: Spec, difference: float, power: float = 0.8) -> Plan:
     else:
         question = f"an accuracy of {50 + difference:g}% in one condition against 50% in another"
     rng, curve = np.random.default_rng(0), []
-    for people in sorted({-(-size // spec.group_size) * spec.group_size for size in _SIZES if size * spec.test_items <= 60_000}):
+    for people in sorted(
+        {-(-size // spec.group_size) * spec.group_size for size in _SIZES if size * spec.test_items <= 60_000}
+    ):
         curve.append((people * len(spec.conditions), float(np.mean(_p_values(spec, people, difference, rng) < 0.05))))
         if curve[-1][1] >= max(power, 0.95):
             break
-    return Plan(question, curve, next((people for people, reached in curve if reached >= power), None))
+    needed = next((people for people, reached in curve if reached >= power), None)
+    goal = f"{power:.0%} power to detect {question}"
+    if needed is None:
+        return Plan(f"Even {curve[-1][0]:,} participants do not give {goal}. The design needs more items.", curve, None)
+    return Plan(f"About {needed:,} participants give {goal}.", curve, needed)

@@ -19,7 +19,11 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _plain_keys(cls, values: Any) -> Any:
-        return {str(key).lower().replace("-", "_"): value for key, value in values.items()} if isinstance(values, Mapping) else values
+        return (
+            {str(key).lower().replace("-", "_"): value for key, value in values.items()}
+            if isinstance(values, Mapping)
+            else values
+        )
 
 
 class Question(Settings):
@@ -62,7 +66,11 @@ class Question(Settings):
         if self.type == "text":
             return isinstance(value, str) and len(value) <= MAX_ANSWER_CHARACTERS
         if self.type == "multiple":
-            return isinstance(value, list) and all(choice in self.options for choice in value) and len(set(value)) == len(value)
+            return (
+                isinstance(value, list)
+                and all(choice in self.options for choice in value)
+                and len(set(value)) == len(value)
+            )
         if isinstance(value, bool):
             return False
         if self.type == "number":

@@ -35,7 +35,10 @@ class Screening:
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)  # by corpus part and outcome
 
     def rows(self) -> list[dict[str, str | int]]:
-        return [{"part": part, "outcome": outcome, "entries": count} for (part, outcome), count in sorted(self.counts.items())]
+        return [
+            {"part": part, "outcome": outcome, "entries": count}
+            for (part, outcome), count in sorted(self.counts.items())
+        ]
 
 
 def shown_text(spec: Spec, text: str) -> str:
@@ -53,7 +56,10 @@ def _outcome(spec: Spec, entry: Entry, names: Sequence[str], seen: set[str]) -> 
         return "canary line"
     if (filters.domains and entry.domain not in filters.domains) or (filters.parts and entry.part not in filters.parts):
         return "other domain or part"
-    source, texts = uniform(entry.source), [appearance(shown_text(spec, entry.translations.get(name, ""))) for name in names]
+    source, texts = (
+        uniform(entry.source),
+        [appearance(shown_text(spec, entry.translations.get(name, ""))) for name in names],
+    )
     if not source or not all(texts):
         return "empty text"
     if filters.min_words > 1 or filters.max_words:
@@ -85,11 +91,21 @@ def giveaways(spec: Spec, entries: Sequence[Entry], human: str, systems: Sequenc
     if not sample:
         return []
     imported = {name: [entry.translations[name] for entry in sample] for name in (human, *systems)}
-    forms = {"imported": imported, "shown": {name: [shown_text(spec, text) for text in texts] for name, texts in imported.items()}}
+    forms = {
+        "imported": imported,
+        "shown": {name: [shown_text(spec, text) for text in texts] for name, texts in imported.items()},
+    }
     rows: list[dict[str, str | float]] = []
     for cue, measure in CUES.items():
-        values = {form: {name: list(map(measure, column)) for name, column in texts.items()} for form, texts in forms.items()}
+        values = {
+            form: {name: list(map(measure, column)) for name, column in texts.items()} for form, texts in forms.items()
+        }
         for system in systems:
-            shares = {form: fmean((a > b) + (a == b) / 2 for a, b in zip(found[human], found[system], strict=True)) for form, found in values.items()}
-            rows.append({"cue": cue, "system": system, **{form: 100 * max(share, 1 - share) for form, share in shares.items()}})
+            shares = {
+                form: fmean((a > b) + (a == b) / 2 for a, b in zip(found[human], found[system], strict=True))
+                for form, found in values.items()
+            }
+            rows.append(
+                {"cue": cue, "system": system, **{form: 100 * max(share, 1 - share) for form, share in shares.items()}}
+            )
     return rows

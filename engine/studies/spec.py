@@ -90,7 +90,9 @@ class Spec(Settings):
         if self.kind == "best-worst" and self.test_items > self.best_worst.sets:
             raise ValueError("sets_per_participant is larger than sets")
         if not 1 <= self.test_items <= 1000 or self.test_items * self.participants > MAX_TASKS:
-            raise ValueError(f"each participant needs 1 to 1,000 items, and a study holds at most {MAX_TASKS:,} answers")
+            raise ValueError(
+                f"each participant needs 1 to 1,000 items, and a study holds at most {MAX_TASKS:,} answers"
+            )
         return self
 
     @property
@@ -130,13 +132,24 @@ def parse_spec(settings: Mapping[str, Any]) -> Spec:
     try:
         spec = Spec.model_validate(settings)
     except ValidationError as error:
-        problems = [f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}".lstrip(": ") for problem in error.errors()[:5]]
-        text = "; ".join(problems).replace("Value error, ", "").replace("Extra inputs are not permitted", "no such setting")
+        problems = [
+            f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}".lstrip(": ") for problem in error.errors()[:5]
+        ]
+        text = (
+            "; ".join(problems)
+            .replace("Value error, ", "")
+            .replace("Extra inputs are not permitted", "no such setting")
+        )
         raise InputError(f"The study's settings are wrong: {text}.") from None
     usual = wording(spec.language)[spec.kind]
     missing = {"before", "after"} - spec.model_fields_set
     taken = {question.id for question in (*spec.before, *spec.after)}
-    return spec.model_copy(update={side: [Question(**question) for question in usual.get(side, []) if question["id"] not in taken] for side in missing})
+    return spec.model_copy(
+        update={
+            side: [Question(**question) for question in usual.get(side, []) if question["id"] not in taken]
+            for side in missing
+        }
+    )
 
 
 def read_spec(text: str) -> Spec:

@@ -21,14 +21,21 @@ class Step:
     item: Item | None = field(default=None, repr=False)
 
     def for_browser(self) -> dict[str, Any]:
-        return {"id": self.id, "picks": self.picks, "questions": [question.for_browser() for question in self.questions], **self.view}
+        return {
+            "id": self.id,
+            "picks": self.picks,
+            "questions": [question.for_browser() for question in self.questions],
+            **self.view,
+        }
 
     def clean(self, response: Mapping[str, Any]) -> dict[str, Any] | None:
         """The response as it is stored, or None if it does not answer this step."""
         if self.id == "consent":
             return {"agree": True} if response.get("agree") is True else None
         cards = [response.get(pick) for pick in self.picks]
-        if not all(type(card) is int and 0 <= card < len(self.view["texts"]) for card in cards) or len(set(cards)) < len(cards):
+        if not all(type(card) is int and 0 <= card < len(self.view["texts"]) for card in cards) or len(
+            set(cards)
+        ) < len(cards):
             return None
         if not all(question.accepts(response.get(question.id)) for question in self.questions):
             return None
@@ -44,7 +51,11 @@ def opening_steps(spec: Spec) -> list[Step]:
 
 @cache
 def _set_questions(language: str, difficulty: bool) -> list[Question]:
-    return [Question(**question) for question in wording(language)["best-worst"]["item"] if difficulty or question["id"] != "difficulty"]
+    return [
+        Question(**question)
+        for question in wording(language)["best-worst"]["item"]
+        if difficulty or question["id"] != "difficulty"
+    ]
 
 
 def place_steps(spec: Spec, condition: Condition, tasks: Sequence[Task], items: Mapping[int, Item]) -> list[Step]:

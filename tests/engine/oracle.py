@@ -16,7 +16,9 @@ class Oracle:
         self.seq2seq = config.is_encoder_decoder
         loader = hf.AutoModelForSeq2SeqLM if self.seq2seq else hf.AutoModelForCausalLM
         self.model = loader.from_pretrained(location, dtype=torch.float32).eval()
-        self.instruction = INSTRUCTIONS.get(family, "translate English to German: " if "t5" in config.model_type else "")
+        self.instruction = INSTRUCTIONS.get(
+            family, "translate English to German: " if "t5" in config.model_type else ""
+        )
         self.tag = [self.tokenizer.convert_tokens_to_ids(TARGET_TAGS[family])] if family in TARGET_TAGS else []
         if family in TARGET_TAGS:
             self.tokenizer.tgt_lang = TARGET_TAGS[family].strip("_")
@@ -29,9 +31,14 @@ class Oracle:
     def inputs(self, source, target=()):
         if self.seq2seq:
             start = [self.model.generation_config.decoder_start_token_id, *self.tag, *target]
-            return {"input_ids": torch.tensor([self.tokenizer(self.instruction + source)["input_ids"]]), "decoder_input_ids": torch.tensor([start])}
+            return {
+                "input_ids": torch.tensor([self.tokenizer(self.instruction + source)["input_ids"]]),
+                "decoder_input_ids": torch.tensor([start]),
+            }
         request = f"Translate the following text from English into German.\nEnglish: {source}\nGerman:"
-        prompt = self.tokenizer.apply_chat_template([{"role": "user", "content": request}], add_generation_prompt=True)["input_ids"]
+        prompt = self.tokenizer.apply_chat_template([{"role": "user", "content": request}], add_generation_prompt=True)[
+            "input_ids"
+        ]
         return {"input_ids": torch.tensor([[*prompt, *target]])}
 
     @torch.no_grad()

@@ -70,13 +70,20 @@ def test_batch_translation_equals_one_by_one(pair):
 def test_perplexity_whatever_the_batch(pair):
     translator, oracle = pair
     scorer = Scorer(translator.model, translator.prompt)
-    pairs = [*zip(ENGLISH, GERMAN, strict=True), (ENGLISH[0], "Die neue Brücke"), (ENGLISH[0], GERMAN[0]), (ENGLISH[0], "Ja")]
+    pairs = [
+        *zip(ENGLISH, GERMAN, strict=True),
+        (ENGLISH[0], "Die neue Brücke"),
+        (ENGLISH[0], GERMAN[0]),
+        (ENGLISH[0], "Ja"),
+    ]
     expected = pytest.approx([oracle.ppl_nmt(*pair) for pair in pairs], rel=1e-4)
     assert [score.perplexity for score in scorer.score(pairs)] == expected
     assert [scorer.score([pair])[0].perplexity for pair in pairs] == expected
     if not oracle.seq2seq:
         scores = Scorer(translator.model, None).score(pairs)
-        assert [score.perplexity for score in scores] == pytest.approx([oracle.ppl_llm(text) for _, text in pairs], rel=1e-4)
+        assert [score.perplexity for score in scores] == pytest.approx(
+            [oracle.ppl_llm(text) for _, text in pairs], rel=1e-4
+        )
 
 
 def test_gpt2_perplexity():
@@ -84,7 +91,9 @@ def test_gpt2_perplexity():
     texts = [*GERMAN, "Ja", "桥 👩‍👩‍👧"]
     scores = scorer.score([("ignored", text) for text in [*texts, "Wort " * 2000, " "]])
     assert scorer.kind == "ppl_llm"
-    assert [score.perplexity for score in scores[:5]] == pytest.approx([oracle.ppl_llm(text) for text in texts], rel=1e-4)
+    assert [score.perplexity for score in scores[:5]] == pytest.approx(
+        [oracle.ppl_llm(text) for text in texts], rel=1e-4
+    )
     assert (scores[0].words, "".join(scores[0].pieces)) == (8, GERMAN[0])
     assert [score.perplexity for score in scores[5:]] == [None, None]
     assert "too long" in scores[5].unscored

@@ -37,7 +37,10 @@ def test_weights_in_the_older_format(folder, load, tmp_path):
     copy = Path(shutil.copytree(folder("marian"), tmp_path / "copy"))
     torch.save(load_file(copy / "model.safetensors"), copy / "pytorch_model.bin")
     (copy / "model.safetensors").unlink()
-    assert Translator.load(copy, "en", "de", "cpu", "float32").open("Dog").suggest() == load("marian").open("Dog").suggest()
+    assert (
+        Translator.load(copy, "en", "de", "cpu", "float32").open("Dog").suggest()
+        == load("marian").open("Dog").suggest()
+    )
 
 
 def test_too_little_memory(folder, monkeypatch):
@@ -71,7 +74,9 @@ def test_lower_precisions_stay_close(folder, load, family, precision):
         return Scorer(translator.model, translator.prompt).score([("A dog.", "Ein kleiner Hund.")])[0].perplexity
 
     translator = Translator.load(folder(family), "en", "de", "cpu", precision)
-    assert perplexity(translator) == pytest.approx(perplexity(load(family)), rel=0.01 if precision == "compact" else 0.1)
+    assert perplexity(translator) == pytest.approx(
+        perplexity(load(family)), rel=0.01 if precision == "compact" else 0.1
+    )
     assert translator.open("A dog.").suggest("Ein Hu").text.startswith("Ein Hu")
 
 
@@ -97,5 +102,7 @@ sys.modules.update(dict.fromkeys(["streamlit", "langcodes", "babel", "pydantic",
 import engine.models.gpu_check
 print(engine.Translator.load("google-t5/t5-small", "en", "de").open("Thank you.").suggest("Vielen ").text)
 """
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=Path(__file__).parents[2])
+    result = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, cwd=Path(__file__).parents[2]
+    )
     assert result.stdout == "Vielen Dank.\n", result.stderr

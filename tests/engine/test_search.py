@@ -14,7 +14,27 @@ from .tiny import ENGLISH
 
 SOURCE = "The new bridge opens next year."
 LONGER = "The committee said on Monday that it would not publish the report before the elections in May."
-BITS = ["Die", "neue", "Brü", "Jahr", "año", "Änderung", "جسر", "桥", "👩‍👩‍👧", "…", ",", ".", "(", "</s>", "<unk>", "ﬁ", "e\u0301", "\u200b", "25"]
+BITS = [
+    "Die",
+    "neue",
+    "Brü",
+    "Jahr",
+    "año",
+    "Änderung",
+    "جسر",
+    "桥",
+    "👩‍👩‍👧",
+    "…",
+    ",",
+    ".",
+    "(",
+    "</s>",
+    "<unk>",
+    "ﬁ",
+    "e\u0301",
+    "\u200b",
+    "25",
+]
 SPACES = ["", " ", " ", " ", "  ", "\u00a0", "\n", "\t"]
 texts = st.lists(st.tuples(st.sampled_from(BITS), st.sampled_from(SPACES)).map("".join), max_size=3).map("".join)
 requests = st.fixed_dictionaries(
@@ -74,7 +94,9 @@ def test_corrections_equal_transformers(t5, t5_oracle, beams):
         assert sentence.suggest(prefix, beams=beams).text == t5_oracle.decode(tokens + rest)
 
 
-@pytest.mark.parametrize(("before", "typed"), [("Die neue", " Brü"), ("Die neue", " Überf"), ("", " Im"), ("Die neue Brücke", " w")])
+@pytest.mark.parametrize(
+    ("before", "typed"), [("Die neue", " Brü"), ("Die neue", " Überf"), ("", " Im"), ("Die neue Brücke", " w")]
+)
 def test_an_unfinished_word_equals_transformers(t5, t5_oracle, before, typed):
     pieces = {token: piece.replace("▁", " ") for piece, token in t5_oracle.tokenizer.get_vocab().items()}
 
@@ -146,7 +168,9 @@ def test_alternatives_carry_the_models_probabilities(t5, t5_oracle):
         tokens = t5_oracle.tokens(prefix)
         table = t5_oracle.logits(SOURCE, tokens).softmax(1).numpy()
         ends_here = table[-1][t5.model.vocabulary.word_starts.numpy()].sum()
-        assert probability == pytest.approx(math.prod(table[i, tokens[i]] for i in range(given_tokens, len(tokens))) * ends_here, rel=2e-2)
+        assert probability == pytest.approx(
+            math.prod(table[i, tokens[i]] for i in range(given_tokens, len(tokens))) * ends_here, rel=2e-2
+        )
     assert all(a.word.startswith("Br") for a in t5.open(SOURCE).alternatives("Die neue Br"))
 
 
@@ -167,7 +191,9 @@ def test_confidence_is_the_product_of_token_probabilities(t5, t5_oracle):
     assert [word.word for word in suggestion.words if word.probability is None] == ["Die", "neue", "Jahr"]
     tokens, first = t5_oracle.tokens("Die neue Brücke öffnet"), len(t5_oracle.tokens("Die neue Brücke"))
     table = t5_oracle.logits(SOURCE, tokens).softmax(1).numpy()
-    assert suggestion.words[3].probability == pytest.approx(math.prod(table[i, tokens[i]] for i in range(first, len(tokens))), rel=1e-3)
+    assert suggestion.words[3].probability == pytest.approx(
+        math.prod(table[i, tokens[i]] for i in range(first, len(tokens))), rel=1e-3
+    )
 
 
 def test_a_newer_request_cancels_an_older_one(t5, monkeypatch):

@@ -38,4 +38,20 @@ def test_a_simulation_ends_however_stubborn_the_model(protocol, reference, fille
 
 
 def test_words():
-    assert split_words("Don't pay 3,5 € für Cafe\u0301s! 新的桥 👩‍👩‍👧") == ["Don", "'", "t", "pay", "3", ",", "5", "€", "für", "Cafe\u0301s", "!", "新", "的", "桥", "👩‍👩‍👧"]
+    assert split_words("Don't pay 3,5 € für Cafe\u0301s! 新的桥 👩‍👩‍👧") == [
+        "Don",
+        "'",
+        "t",
+        "pay",
+        "3",
+        ",",
+        "5",
+        "€",
+        "für",
+        "Cafe\u0301s",
+        "!",
+        "新",
+        "的",
+        "桥",
+        "👩‍👩‍👧",
+    ]

@@ -22,8 +22,22 @@ BART_SIZES = {
     "d_model": 32, "encoder_layers": 2, "decoder_layers": 2, "encoder_attention_heads": 4, "decoder_attention_heads": 4,
     "encoder_ffn_dim": 48, "decoder_ffn_dim": 48, "max_position_embeddings": 256,
 }  # fmt: skip
-T5_SIZES = {"d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 2, "num_heads": 4, "relative_attention_max_distance": 20, "n_positions": 256}
-LLAMA_SIZES = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "num_attention_heads": 4, "max_position_embeddings": 384}
+T5_SIZES = {
+    "d_model": 32,
+    "d_kv": 8,
+    "d_ff": 48,
+    "num_layers": 2,
+    "num_heads": 4,
+    "relative_attention_max_distance": 20,
+    "n_positions": 256,
+}
+LLAMA_SIZES = {
+    "hidden_size": 32,
+    "intermediate_size": 48,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "max_position_embeddings": 384,
+}
 CHAT = "<s>{% for m in messages %}{{ m.role }}\n{{ m.content }}</s>\n{% endfor %}assistant\n"
 
 
@@ -38,12 +52,19 @@ def _pieces(folder, name, lines, **options):
 
 def _bpe(folder, specials, **options):
     pieces = [piece for piece, _ in _pieces(folder, "bpe", ENGLISH + GERMAN, model_type="bpe", **options)]
-    merges = [(piece[:cut], piece[cut:]) for piece in pieces for cut in range(1, len(piece)) if {piece[:cut], piece[cut:]} <= set(pieces)]
+    merges = [
+        (piece[:cut], piece[cut:])
+        for piece in pieces
+        for cut in range(1, len(piece))
+        if {piece[:cut], piece[cut:]} <= set(pieces)
+    ]
     return {piece: index for index, piece in enumerate(specials + pieces)}, merges
 
 
 def _t5(folder, specials, model_class=hf.T5ForConditionalGeneration, **settings):
-    tokenizer = hf.T5Tokenizer(vocab=[(piece, 0.0) for piece in specials] + _pieces(folder, "both", ENGLISH + GERMAN), extra_ids=0)
+    tokenizer = hf.T5Tokenizer(
+        vocab=[(piece, 0.0) for piece in specials] + _pieces(folder, "both", ENGLISH + GERMAN), extra_ids=0
+    )
     config = model_class.config_class(vocab_size=len(tokenizer), decoder_start_token_id=0, **T5_SIZES, **settings)
     return tokenizer, model_class(config)
 
@@ -54,7 +75,14 @@ def flan(folder):
 
 def madlad(folder):
     # Its decoder starts with token 0, which is not its padding.
-    return _t5(folder, ["<s>", "<pad>", "<unk>", "</s>", "<2de>", "<2gl>", "<2pt>", "<2zh>", "<2zh_Hant>"], feed_forward_proj="gated-gelu", tie_word_embeddings=False, pad_token_id=1, eos_token_id=3)
+    return _t5(
+        folder,
+        ["<s>", "<pad>", "<unk>", "</s>", "<2de>", "<2gl>", "<2pt>", "<2zh>", "<2zh_Hant>"],
+        feed_forward_proj="gated-gelu",
+        tie_word_embeddings=False,
+        pad_token_id=1,
+        eos_token_id=3,
+    )
 
 
 def unknown_seq2seq(folder):
@@ -62,7 +90,9 @@ def unknown_seq2seq(folder):
 
 
 def marian(folder, tags=()):
-    pieces = [piece for name, lines in (("source", ENGLISH), ("target", GERMAN)) for piece, _ in _pieces(folder, name, lines)]
+    pieces = [
+        piece for name, lines in (("source", ENGLISH), ("target", GERMAN)) for piece, _ in _pieces(folder, name, lines)
+    ]
     vocab = {piece: index for index, piece in enumerate(dict.fromkeys(["</s>", "<unk>", *tags, *pieces, "<pad>"]))}
     (folder / "pieces.json").write_text(json.dumps(vocab))
     paths = (str(folder / name) for name in ("source.model", "target.model", "pieces.json"))
@@ -85,13 +115,17 @@ def marian_multi(folder):
 def m2m(folder):
     pieces = ["<s>", "<pad>", "</s>", "<unk>"] + [piece for piece, _ in _pieces(folder, "both", ENGLISH + GERMAN)]
     (folder / "pieces.json").write_text(json.dumps({piece: index for index, piece in enumerate(pieces)}))
-    tokenizer = hf.M2M100Tokenizer(str(folder / "pieces.json"), str(folder / "both.model"), src_lang="en", tgt_lang="de")
+    tokenizer = hf.M2M100Tokenizer(
+        str(folder / "pieces.json"), str(folder / "both.model"), src_lang="en", tgt_lang="de"
+    )
     return tokenizer, hf.M2M100ForConditionalGeneration(hf.M2M100Config(vocab_size=len(pieces) + 108, **BART_SIZES))
 
 
 def nllb(folder):
     vocab, merges = _bpe(folder, ["<s>", "<pad>", "</s>", "<unk>"])
-    tokenizer = hf.NllbTokenizer(vocab, merges, src_lang="eng_Latn", tgt_lang="deu_Latn", extra_special_tokens=NLLB_CODES)
+    tokenizer = hf.NllbTokenizer(
+        vocab, merges, src_lang="eng_Latn", tgt_lang="deu_Latn", extra_special_tokens=NLLB_CODES
+    )
     return tokenizer, hf.M2M100ForConditionalGeneration(hf.M2M100Config(vocab_size=len(tokenizer), **BART_SIZES))
 
 
@@ -99,13 +133,21 @@ def mbart(folder):
     vocab = [(piece, 0.0) for piece in ("<s>", "<pad>", "</s>", "<unk>")] + _pieces(folder, "both", ENGLISH + GERMAN)
     vocab += [(piece, 0.0) for piece in (*MBART_CODES, "<mask>")]
     tokenizer = hf.MBart50Tokenizer(vocab=vocab, src_lang="en_XX", tgt_lang="de_DE")
-    config = hf.MBartConfig(vocab_size=len(tokenizer), decoder_start_token_id=2, forced_eos_token_id=None, scale_embedding=True, **BART_SIZES)
+    config = hf.MBartConfig(
+        vocab_size=len(tokenizer),
+        decoder_start_token_id=2,
+        forced_eos_token_id=None,
+        scale_embedding=True,
+        **BART_SIZES,
+    )
     return tokenizer, hf.MBartForConditionalGeneration(config)
 
 
 def _chat(folder, model_class, **settings):
     tokenizer = hf.LlamaTokenizer(*_bpe(folder, ["<unk>", "<s>", "</s>"], byte_fallback=True), chat_template=CHAT)
-    return tokenizer, model_class(model_class.config_class(vocab_size=len(tokenizer), bos_token_id=1, eos_token_id=2, **LLAMA_SIZES, **settings))
+    return tokenizer, model_class(
+        model_class.config_class(vocab_size=len(tokenizer), bos_token_id=1, eos_token_id=2, **LLAMA_SIZES, **settings)
+    )
 
 
 def tower(folder):
@@ -117,16 +159,36 @@ def mistral(folder):
 
 
 def qwen(folder):
-    tokenizer = hf.Qwen2Tokenizer().train_new_from_iterator(ENGLISH + GERMAN, 330, new_special_tokens=["<s>", "</s>"], show_progress=False)
+    tokenizer = hf.Qwen2Tokenizer().train_new_from_iterator(
+        ENGLISH + GERMAN, 330, new_special_tokens=["<s>", "</s>"], show_progress=False
+    )
     tokenizer.chat_template, end = CHAT, tokenizer.eos_token_id
-    return tokenizer, hf.Qwen2ForCausalLM(hf.Qwen2Config(vocab_size=len(tokenizer), eos_token_id=end, num_key_value_heads=2, **LLAMA_SIZES))
+    return tokenizer, hf.Qwen2ForCausalLM(
+        hf.Qwen2Config(vocab_size=len(tokenizer), eos_token_id=end, num_key_value_heads=2, **LLAMA_SIZES)
+    )
 
 
 def unknown_causal(folder):
     return _chat(folder, hf.GPTNeoXForCausalLM)
 
 
-FAMILIES = {build.__name__: build for build in (flan, madlad, marian, marian_multi, m2m, nllb, mbart, tower, mistral, qwen, unknown_seq2seq, unknown_causal)}
+FAMILIES = {
+    build.__name__: build
+    for build in (
+        flan,
+        madlad,
+        marian,
+        marian_multi,
+        m2m,
+        nllb,
+        mbart,
+        tower,
+        mistral,
+        qwen,
+        unknown_seq2seq,
+        unknown_causal,
+    )
+}
 
 
 def save(name, folder):
@@ -136,7 +198,9 @@ def save(name, folder):
         # Fresh models repeat one token, and have zero biases and unit norms, all of which would hide mistakes.
         for label, weight in model.named_parameters():
             if "embed_positions" not in label:
-                weight.normal_(mean=float(weight.dim() == 1 and "bias" not in label), std=0.12 if "shared" in label else 0.3)
+                weight.normal_(
+                    mean=float(weight.dim() == 1 and "bias" not in label), std=0.12 if "shared" in label else 0.3
+                )
     tokenizer.save_pretrained(folder)
     model.save_pretrained(folder)
     return str(folder)

@@ -1,0 +1,32 @@
+"""The command line. Each command imports its workflow when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from . import analyze, corpus, internal, models, server, study
+
+app = typer.Typer(
+    help="Translation studies, live dashboards and interactive translation. TRANSLAB_DB names the database.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(server.app)
+app.add_typer(models.app)
+app.add_typer(corpus.app, name="corpus", help="Import, list, export and delete corpora.", no_args_is_help=True)
+app.add_typer(study.app, name="study", help="Create and run studies, and get their results.", no_args_is_help=True)
+app.add_typer(analyze.app, name="analyze", help="Analyse a file of judgments.", no_args_is_help=True)
+app.add_typer(internal.app, name="internal", hidden=True)
+
+
+def run() -> None:
+    try:
+        app(prog_name="translab")
+    except Exception as error:
+        from workflows.errors import USER_ERRORS
+
+        if not isinstance(error, USER_ERRORS):
+            raise
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,71 @@
+"""`translab analyze`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .output import Json, print_json, print_screen, say, write_file
+
+if TYPE_CHECKING:
+    from engine.analysis.screens.parts import Filter
+    from workflows.exports import Subject
+
+app = typer.Typer()
+
+Report = Annotated[Path | None, typer.Option(help="Also write an HTML report.")]
+Figures = Annotated[Path | None, typer.Option(help="Also write a ZIP of LaTeX tables and SVG and PDF figures.")]
+WithoutSets = Annotated[
+    list[str] | None, typer.Option("--without-set", help="Leave a best-worst set out; may be repeated.")
+]
+
+
+def show_results(
+    subject: "Subject", chosen: "Filter", as_json: bool, report: Path | None, figures: Path | None
+) -> None:
+    from workflows import results
+
+    subject.data.check(chosen)
+    if report:
+        write_file(report, subject.report(chosen))
+    if figures:
+        write_file(figures, subject.figures(chosen))
+    for notice in subject.notices:
+        say(notice, aside=True)
+    if as_json:
+        print_json(results.analysis(subject.data, chosen))
+    elif not (report or figures):
+        for name, screen in subject.sections(chosen):
+            say(f"\n{name.upper()}")
+            print_screen(screen)
+
+
+def _analyze(
+    kind: str,
+    path: Path,
+    as_json: bool,
+    report: Path | None,
+    figures: Path | None,
+    without_sets: list[str] | None = None,
+) -> None:
+    from engine.analysis.screens.parts import Filter
+    from engine.corpus.files import File
+    from workflows import results
+    from workflows.exports import Subject
+
+    subject = Subject(path.name, results.file_data(kind, File.read(path)))
+    show_results(subject, Filter(without_sets=tuple(without_sets or ())), as_json, report, figures)
+
+
+@app.command()
+def identify(file: Path, as_json: Json = False, report: Report = None, figures: Figures = None) -> None:
+    """Analyse a table with the columns participant, item and correct."""
+    _analyze("identify", file, as_json, report, figures)
+
+
+@app.command()
+def best_worst(
+    file: Path, as_json: Json = False, report: Report = None, figures: Figures = None, without_set: WithoutSets = None
+) -> None:
+    """Analyse a table with the columns item1 to itemN, best and worst."""
+    _analyze("best-worst", file, as_json, report, figures, without_set)

@@ -1,0 +1,19 @@
+"""Entry points of child processes."""
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def job(job_id: int) -> None:
+    from workflows import jobs
+
+    jobs.run(job_id)
+
+
+@app.command()
+def model() -> None:
+    from workflows import model_process
+
+    model_process.serve()

@@ -1,0 +1,74 @@
+"""What commands share: options, JSON, tables, files and progress."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine import InputError
+
+if TYPE_CHECKING:
+    from engine.analysis.screens.parts import Screen
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before deleting.")]
+
+_CONTROLS = {code: "\ufffd" for code in (*range(10), *range(11, 32), *range(127, 160))}
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, allow_nan=False))
+
+
+def say(text: str, *, aside: bool = False) -> None:
+    """Users' text reaches the terminal without its control characters."""
+    print(text.translate(_CONTROLS), file=sys.stderr if aside else sys.stdout, flush=True)
+
+
+def print_table(rows: Sequence[Mapping[str, object]], as_json: bool = False) -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    if as_json:
+        print_json(rows)
+    elif rows:
+        table = Table(*(Column(name.translate(_CONTROLS), overflow="fold") for name in rows[0]), box=SIMPLE_HEAD)
+        for row in rows:
+            table.add_row(*("" if cell is None else str(cell).translate(_CONTROLS) for cell in row.values()))
+        Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def print_screen(screen: "Screen") -> None:
+    from engine.analysis.screens.parts import Table
+
+    for line in (screen.finding, *screen.cautions):
+        say(line)
+    for part in screen.parts:
+        if isinstance(part, Table):
+            say(f"\n{part.title}. {part.note}")
+            print_table(part.rows)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    say(f"Wrote {path}.", aside=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    with Progress(
+        *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), refresh_per_second=2
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,257 @@
+"""`translab study`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine import InputError
+
+from .analyze import Figures, Report, WithoutSets, show_results
+from .output import Json, Yes, print_json, print_screen, print_table, progress_bar, say, write_file
+
+if TYPE_CHECKING:
+    from engine.studies.spec import Spec
+    from workflows.studies import Study
+
+app = typer.Typer()
+
+SpecFile = Annotated[Path, typer.Argument(metavar="SPEC.toml")]
+
+
+def _read(path: Path) -> "Spec":
+    from engine.corpus.files import File
+    from engine.studies.spec import read_spec
+
+    return read_spec(File.read(path).text())
+
+
+def _announce(study: "Study", as_json: bool) -> None:
+    """Print the link, then score whatever the study shows that has no score yet."""
+    from workflows import model_runs, studies
+    from workflows.errors import USER_ERRORS
+
+    spec, link = studies.spec_of(study), studies.link(study)
+    if as_json:
+        print_json({"name": study.name, "link": link, "places": spec.places})
+    else:
+        say(link)
+    if spec.access == "personal":
+        say("This study admits only personal links. Make them with `translab study links`.", aside=True)
+    for settings in studies.scoring_left(study):
+        try:
+            with progress_bar("Score") as progress:
+                say(model_runs.score(studies.corpus_of(study), progress, **settings), aside=True)
+        except USER_ERRORS as error:
+            say(f"The study is open, but some of its texts have no perplexity. {error}", aside=True)
+
+
+@app.command()
+def template(
+    preset: Annotated[str, typer.Argument(help="identify, training or best-worst.")],
+    corpus: Annotated[str, typer.Option()],
+    name: str | None = None,
+    language: str = "en",
+) -> None:
+    """Print a study file to start from."""
+    from engine.studies.spec import PRESETS, parse_spec
+
+    if preset not in PRESETS:
+        raise InputError(f"Unknown preset {preset!r}. Use {', '.join(PRESETS)}.")
+    print(
+        parse_spec(
+            PRESETS[preset] | {"name": name or f"{corpus}-{preset}", "corpus": corpus, "language": language}
+        ).to_toml()
+    )
+
+
+@app.command()
+def check(spec: SpecFile, as_json: Json = False) -> None:
+    """Show what a launch would keep and drop, and what gives the human away."""
+    from engine.analysis.screens.entries import giveaway_table, screening_screen
+    from workflows import studies
+
+    found = studies.check(_read(spec))
+    if as_json:
+        print_json(
+            {
+                "entries": found.screening.rows(),
+                "needed": found.needed,
+                "giveaways": found.giveaways,
+                "problem": found.problem,
+            }
+        )
+    else:
+        screen = screening_screen(found.screening.rows())
+        screen.cautions.append(f"The design needs {found.needed:,}, for {found.spec.places:,} places.")
+        screen.parts += [giveaway_table(found.giveaways)] if found.giveaways else []
+        print_screen(screen)
+    if found.problem:
+        raise InputError(found.problem)
+
+
+@app.command()
+def plan(
+    spec: SpecFile,
+    difference: Annotated[float, typer.Option(help="Points of accuracy, or of the counting score times 100.")] = 10,
+    power: float = 0.8,
+    as_json: Json = False,
+) -> None:
+    """Simulate how many participants the design needs to detect a difference."""
+    from engine.studies import planner
+    from workflows import studies
+
+    found = planner.plan(studies.resolved(_read(spec)), difference, power)
+    if as_json:
+        print_json(asdict(found))
+    else:
+        say(found.advice)
+        print_table([{"participants": people, "power": f"{reached:.0%}"} for people, reached in found.curve])
+
+
+@app.command()
+def create(spec: SpecFile, as_json: Json = False) -> None:
+    """Launch the study that a TOML file describes, and print its link."""
+    from workflows import studies
+
+    _announce(studies.launch(_read(spec)), as_json)
+
+
+@app.command("list")
+def list_studies(as_json: Json = False) -> None:
+    """List the studies with their progress and links."""
+    from workflows import results, studies
+
+    print_table(
+        [
+            {"name": study.name, "state": study.state, **results.progress(study), "link": studies.link(study)}
+            for study in studies.all_studies()
+        ],
+        as_json,
+    )
+
+
+@app.command()
+def show(study: str) -> None:
+    """Print a study's settings as TOML."""
+    from workflows import studies
+
+    print(studies.spec_of(studies.get(study)).to_toml())
+
+
+@app.command()
+def links(
+    study: str,
+    count: int,
+    expert: Annotated[bool | None, typer.Option("--expert/--non-expert", help="Sets their expertise.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Make personal links. They are printed only once."""
+    from workflows import studies
+
+    made = studies.personal_links(studies.get(study), count, expert)
+    if as_json:
+        print_json(made)
+    else:
+        say("\n".join(f"{label} {link}" for label, link in made.items()))
+
+
+def _state_command(name: str, state: str, description: str) -> None:
+    @app.command(name, help=description)
+    def set_state(study: str) -> None:
+        from workflows import studies
+
+        studies.set_state(studies.get(study), state)
+
+
+_state_command("open", "open", "Admit participants.")
+_state_command("pause", "paused", "Admit nobody new; those under way may finish.")
+_state_command("close", "closed", "End the study for everyone.")
+
+
+@app.command()
+def add_places(study: str, count: int, as_json: Json = False) -> None:
+    """Add places to a study, in whole groups."""
+    from workflows import studies
+
+    _announce(studies.add_places(studies.get(study), count), as_json)
+
+
+@app.command()
+def clone(study: str, name: str, as_json: Json = False) -> None:
+    """Launch a copy with the same items and no participants."""
+    from workflows import studies
+
+    _announce(studies.clone(studies.get(study), name), as_json)
+
+
+@app.command()
+def delete(study: str, yes: Yes = False) -> None:
+    """Delete a study and erase its answers."""
+    from workflows import studies
+
+    found = studies.get(study)
+    if yes or typer.confirm(f"Delete {found.name} and all its answers?", abort=True):
+        studies.delete(found)
+
+
+@app.command()
+def participants(study: str, as_json: Json = False) -> None:
+    """List participants with their progress and flags."""
+    from workflows import results, studies
+
+    print_table(results.participant_list(studies.get(study)), as_json)
+
+
+@app.command()
+def exclude(study: str, participant: str, reason: Annotated[str, typer.Option()]) -> None:
+    """Leave a participant's answers out of the results."""
+    from workflows import studies
+
+    studies.exclude(studies.get(study), participant, reason)
+
+
+@app.command()
+def include(study: str, participant: str) -> None:
+    """Undo an exclusion."""
+    from workflows import studies
+
+    studies.exclude(studies.get(study), participant, None)
+
+
+@app.command()
+def results(
+    study: str,
+    as_json: Json = False,
+    report: Report = None,
+    figures: Figures = None,
+    without_set: WithoutSets = None,
+    finished_only: Annotated[bool, typer.Option("--finished-only", help="Leave out unfinished participants.")] = False,
+    everyone: Annotated[bool, typer.Option("--everyone", help="Keep excluded and replaced participants.")] = False,
+) -> None:
+    """Print the results, or write them as a report."""
+    from engine.analysis.screens.parts import Filter
+    from workflows import studies
+    from workflows.exports import Subject
+
+    chosen = Filter(without_sets=tuple(without_set or ()), left_out=everyone, finished_only=finished_only)
+    show_results(Subject.of(studies.get(study)), chosen, as_json, report, figures)
+
+
+@app.command()
+def export(
+    study: str,
+    file: Annotated[Path, typer.Argument(help="Ends in .csv, .xlsx or .jsonl.")],
+    by_participant: Annotated[
+        bool, typer.Option("--participants", help="One row per participant, not per judgment.")
+    ] = False,
+    prolific_ids: Annotated[
+        bool, typer.Option("--prolific-ids", help="Add Prolific's ids, which identify people.")
+    ] = False,
+) -> None:
+    """Write the table of judgments."""
+    from workflows import exports, studies
+
+    table = exports.participant_table if by_participant else exports.judgment_table
+    write_file(file, table(studies.get(study), file.suffix.lower().lstrip("."), prolific_ids))

@@ -1,0 +1,78 @@
+"""A methods paragraph, written from a study's real settings and data."""
+
+from ..languages import english_name
+from ..studies.spec import Spec
+from .screens.parts import Data, Filter, counted
+
+_STATISTICS = "Intervals (95%) and tests are two-way cluster-robust over participants and {unit}, and p-values are also given with Holm's adjustment."
+
+
+def _design(spec: Spec) -> list[str]:
+    if spec.kind == "identify":
+        sizes = spec.identify
+        return [
+            f"Following García-Romero, Esplà-Gomis and Sánchez-Martínez, participants saw a source with the translation “{sizes.human}” and one by a machine ({', '.join(spec.systems)}), and had to choose the human one.",
+            f"They formed groups of {sizes.group_size}; each judged {sizes.own_entries} entries of their own and {sizes.shared_entries} shared by the group, in random order, with sides and systems balanced.",
+            "Different groups could draw the same entry." if sizes.reuse_entries else "",
+        ]
+    sets = spec.best_worst
+    return [
+        f"Following Hiebl and Gromann (2024), each participant judged {spec.test_items} of {counted(sets.sets, 'set')} of {sets.set_size} translations of one source (from {', '.join(spec.systems)}).",
+        "They picked the best and the worst, and rated them from 0 to 4 and from 0 to −4.",
+        "The order of the translations was balanced across participants."
+        if sets.order == "balanced"
+        else "Everyone saw one seeded order.",
+    ]
+
+
+def _conditions(spec: Spec) -> list[str]:
+    sentences = (
+        [
+            f"Participants were randomised to {len(spec.conditions)} conditions ({', '.join(condition.name for condition in spec.conditions)})."
+        ]
+        if len(spec.conditions) > 1
+        else []
+    )
+    for condition in spec.conditions:
+        who = f"In “{condition.name}” they" if len(spec.conditions) > 1 else "They"
+        if condition.practice:
+            sentences.append(
+                f"{who} first practised on {counted(condition.practice, 'other item')} with feedback{' and surprising words highlighted' if condition.highlight else ''}."
+            )
+        if context := spec.context if condition.context is None else condition.context:
+            sentences.append(f"{who} saw up to {counted(context, 'source sentence')} of context on each side.")
+    return sentences
+
+
+def study_methods(spec: Spec, data: Data, chosen: Filter, languages: tuple[str, str], entries: int, kept: int) -> str:
+    used = data.filtered(chosen)
+    people, everyone = used.judgments.drop_duplicates("participant"), data.judgments["participant"].nunique()
+    experts = f", {int((people['expert'] == 1).sum()):,} of them experts" if people["expert"].notna().any() else ""
+    sentences = [
+        f"The corpus “{spec.corpus}” ({' to '.join(map(english_name, languages))}) has {entries:,} entries, of which {kept:,} passed the filters and had distinct, non-empty translations.",
+        *_design(spec),
+        "All translations were shown in one typography."
+        if spec.uniform_typography
+        else "Translations were shown as imported.",
+        *_conditions(spec),
+        f"Each participant also met {counted(spec.attention_checks, 'attention check')}."
+        if spec.attention_checks
+        else "",
+        f"The analysis covers {counted(len(used.judgments), 'judgment')} by {counted(len(people), 'participant')}{experts}.",
+        f"The answers of {counted(everyone - len(people), 'other participant')} are left out."
+        if everyone > len(people)
+        else "",
+        f"It is limited to judgments of {', '.join(chosen.systems)}." if chosen.systems else "",
+        f"Sets {', '.join(chosen.without_sets)} are left out." if chosen.without_sets else "",
+        f"Perplexities of the texts as shown are {' and '.join(map(data.scorer_name, data.scorers))}."
+        if data.scorers and spec.kind == "identify"
+        else "",
+        _STATISTICS.format(unit="entries" if spec.kind == "identify" else "sets"),
+        f"The design's seed was {spec.seed}.",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def file_methods(name: str, data: Data, chosen: Filter) -> str:
+    used = counted(len(data.filtered(chosen).judgments), "judgment")
+    return f"The analysis covers {used} from {name}, collected outside Translab. {_STATISTICS.format(unit='items' if data.kind == 'identify' else 'sets')}"

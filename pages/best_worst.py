@@ -1,0 +1,5 @@
+"""The participant's survey: Which translation is best, and which worst?"""
+
+from pages.widgets.survey_page import show_survey
+
+show_survey()

@@ -1,0 +1,164 @@
+// The survey's memory and its exchange with the server. An answer stays in storage until the server confirms it.
+
+const ANSWERS_PER_REQUEST = 50;
+
+function newToken() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(18)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+function identify({ study, access }) {
+  const query = new URLSearchParams(location.search);
+  const device = new Store(`translab:${study}:`);
+  if (!device.get("token")) device.set("token", newToken());
+  const pid = access === "prolific" && query.get("PROLIFIC_PID");
+  return {
+    study,
+    token: query.get("p") || device.get("token"),
+    role: query.get("as") || null,
+    prolific: pid ? { pid, study: query.get("STUDY_ID") || null, session: query.get("SESSION_ID") || null } : null,
+  };
+}
+
+class Session {
+  status = "loading";
+  steps = [];
+  answered = new Set();
+  rejected = new Set();
+  feedback = {};
+  failures = 0;
+
+  constructor(settings, onChange) {
+    this.onChange = onChange;
+    this.preview = settings.preview;
+    if (this.preview) {
+      Object.assign(this, this.preview, { status: "active", store: new Store("", false) });
+      return;
+    }
+    this.identity = identify(settings);
+    this.store = new Store(`translab:${settings.study}:${this.identity.prolific?.pid ?? this.identity.token}:`);
+    addEventListener("online", () => this.sync());
+    addEventListener("storage", (event) => this.followOtherTab(event));
+    this.sync(true);
+  }
+
+  /** The first step that has no answer, stored or waiting. */
+  get current() {
+    return this.steps.find(({ id }) => !this.answered.has(id) && !this.store.get(`answer:${id}`));
+  }
+
+  /** The practice step whose feedback is still to be read. */
+  get reviewing() {
+    const step = this.steps[this.steps.indexOf(this.current) - 1];
+    return step?.kind === "practice" && !this.store.get(`read:${step.id}`) ? step : null;
+  }
+
+  get ownLink() {
+    if (this.identity.prolific) return location.href;
+    return `${location.origin}${location.pathname}?${new URLSearchParams({ study: this.identity.study, p: this.identity.token })}`;
+  }
+
+  answer(step, response, milliseconds) {
+    if (step !== this.current) return;
+    this.store.set(`answer:${step.id}`, { response, milliseconds, at: Date.now() });
+    this.store.set(`draft:${step.id}`, null);
+    this.rejected.delete(step.id);
+    if (this.preview) {
+      if (this.feedback[step.id]) this.feedback[step.id].choice = response.choice;
+      if (!this.current) this.status = "done";
+    }
+    this.onChange();
+    this.sync();
+  }
+
+  followOtherTab({ key, newValue }) {
+    const answers = `${this.store.prefix}answer:`;
+    if (!key?.startsWith(this.store.prefix) || key.includes(":draft:")) return;
+    if (key.startsWith(answers) && newValue === null) this.answered.add(key.slice(answers.length));
+    this.onChange();
+    this.sync(true);
+  }
+
+  post(path, extra = {}) {
+    return fetch(path, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ ...this.identity, ...extra }),
+      signal: AbortSignal.timeout(20000),
+    });
+  }
+
+  waiting() {
+    return this.steps.flatMap(({ id }) => {
+      const kept = this.store.get(`answer:${id}`);
+      if (!kept) return [];
+      return { step: id, response: kept.response, milliseconds: kept.milliseconds, age: Math.max(0, Date.now() - kept.at) };
+    });
+  }
+
+  /** One request at a time; whatever is asked for meanwhile goes in the next. */
+  async sync(afresh = false) {
+    if (this.preview || this.status === "withdrawn") return;
+    this.wanted = true;
+    this.afresh ||= afresh;
+    if (this.busy) return;
+    this.busy = true;
+    clearTimeout(this.retry);
+    while (this.wanted && this.status !== "withdrawn") {
+      const known = this.afresh ? 0 : this.steps.length;
+      const answers = this.waiting().slice(0, ANSWERS_PER_REQUEST);
+      this.wanted = this.afresh = false;
+      try {
+        const response = await this.post("/api/survey", { answers, known_steps: known });
+        if (!response.ok && response.status !== 422) throw new Error(`status ${response.status}`);
+        this.apply(response.ok ? await response.json() : { status: "invalid" }, known, answers);
+        this.failures = 0;
+      } catch {
+        this.afresh ||= known === 0;
+        this.wanted = false;
+        this.retry = setTimeout(() => this.sync(), Math.min(4000, 250 * 2 ** this.failures++) * (0.5 + Math.random()));
+      }
+      this.onChange();
+    }
+    this.busy = false;
+  }
+
+  apply(reply, known, sent) {
+    if (this.status === "withdrawn") return;
+    Object.assign(this, { status: reply.status, code: reply.code, joined: reply.joined });
+    if (!reply.answered) return;
+    // Known steps keep their objects, so that the screen in use is not drawn again.
+    const steps = reply.steps.map((step, index) => (this.steps[known + index]?.id === step.id ? this.steps[known + index] : step));
+    this.steps = [...this.steps.slice(0, known), ...steps];
+    this.answered = new Set([...reply.answered, ...(this.afresh ? this.answered : [])]);
+    Object.assign(this.feedback, reply.feedback);
+    for (const { step, response, milliseconds } of sent) {
+      if (!reply.rejected.includes(step)) continue;
+      this.store.set(`answer:${step}`, null);
+      if (reply.joined) this.store.set(`draft:${step}`, { response, milliseconds });
+      if (reply.joined) this.rejected.add(step);
+      else this.afresh = this.wanted = true;
+    }
+    for (const id of reply.answered) {
+      for (const key of [`answer:${id}`, `draft:${id}`]) if (this.store.get(key)) this.store.set(key, null);
+    }
+    this.wanted ||= this.waiting().length > 0;
+  }
+
+  async withdraw() {
+    // Nothing may be on its way, or it could make the participant anew after the erasure.
+    const status = this.status;
+    this.status = "withdrawn";
+    while (this.busy) await new Promise((resolve) => setTimeout(resolve, 50));
+    const response = await this.post("/api/survey/withdraw").catch(() => null);
+    if (!response?.ok) {
+      this.status = status;
+      this.sync();
+      return false;
+    }
+    for (const { id } of this.steps) for (const kind of ["answer", "draft", "read"]) this.store.set(`${kind}:${id}`, null);
+    this.store.set("withdrawn", Date.now());
+    this.joined = false;
+    this.onChange();
+    return true;
+  }
+}

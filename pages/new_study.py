@@ -1,0 +1,100 @@
+"""From a corpus to a link."""
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from engine import InputError
+from engine.analysis.screens.entries import giveaway_table, screening_screen
+from engine.analysis.screens.parts import Table, counted
+from engine.studies import planner
+from engine.studies.spec import Spec, parse_spec, read_spec
+from pages.widgets import frame
+from pages.widgets.pickers import as_file, go_to, pick_corpus
+from pages.widgets.preview import preview
+from pages.widgets.study_form import study_form
+from pages.widgets.text import say, table
+from workflows import corpora, jobs, studies, survey
+from workflows.exports import DEMO_NOTICE
+
+
+def described() -> Spec:
+    if st.toggle("Start from a study file"):
+        upload = st.file_uploader("Study file (TOML)")
+        if upload is None:
+            st.stop()
+        return read_spec(as_file(upload).text())
+    settings = study_form(pick_corpus())
+    if not settings["systems"]:
+        raise InputError("Choose the translations to show.")
+    return parse_spec(settings)
+
+
+def show_check(check: studies.Check) -> None:
+    for part in [
+        *screening_screen(check.screening.rows()).parts,
+        *([giveaway_table(check.giveaways)] if check.giveaways else []),
+    ]:
+        if isinstance(part, Table):
+            say(part.title, "heading")
+            table(part.rows)
+            say(part.note, "note")
+
+
+def show_plan(spec: Spec) -> None:
+    identify = spec.kind == "identify"
+    label = (
+        "Difference to detect, in points of accuracy"
+        if identify
+        else "Difference to detect, in hundredths of the counting score"
+    )
+    plan = planner.plan(spec, st.slider(label, 2, 30 if identify else 120, 10 if identify else 50))
+    say(plan.advice, "finding")
+    curve = alt.Chart(pd.DataFrame(plan.curve, columns=["Participants", "Power"])).mark_line(point=True)
+    st.altair_chart(
+        curve.encode(
+            alt.X("Participants").scale(type="log", nice=False), alt.Y("Power").scale(domain=[0, 1]).axis(format="%")
+        ).properties(height=240)
+    )
+    st.caption(
+        f"Power is the share of simulated studies in which the dashboard's test gives p < 0.05. The simulation assumes that people and entries vary, with standard deviations of {planner.PARTICIPANT_SPREAD} and {planner.ENTRY_SPREAD} in log-odds."
+    )
+
+
+frame.researcher_page("New study", "The defaults are the designs of the papers.")
+check = studies.check(described())
+spec, corpus = check.spec, corpora.get(check.spec.corpus)
+st.divider()
+if corpus.demo:
+    say(f"{DEMO_NOTICE} A study of it is removed with the demo.", "info")
+if check.problem:
+    say(check.problem, "error")
+else:
+    say(
+        f"Ready: {counted(spec.places, 'place')} with {counted(spec.test_items, 'item')} each. The design needs {check.needed:,} of {len(check.screening.kept):,} usable entries.",
+        "success",
+    )
+with st.container(horizontal=True):
+    launch = st.button(
+        "Launch the study", type="primary", disabled=bool(check.problem), icon=":material/rocket_launch:"
+    )
+    st.download_button("Study file", spec.to_toml, "study.toml", on_click="ignore", icon=":material/download:")
+if launch:
+    with frame.errors_as_messages():
+        study = studies.launch(spec)
+        jobs.score_study(study)
+        frame.flash("The study is open. Share its link.")
+        go_to("studies", study=study.name)
+
+checking, planning, previewing = st.tabs(
+    ["Check", "How many participants?", "Preview"], key="new study tab", on_change="rerun"
+)
+if checking.open:
+    with checking:
+        show_check(check)
+if planning.open:
+    with planning:
+        show_plan(spec)
+if previewing.open and not check.problem:
+    with previewing:
+        preview(spec, corpus, lambda condition: survey.preview_draft(spec, condition))

@@ -1,0 +1,1 @@
+"""HTTP and websocket routes beside Streamlit's own."""

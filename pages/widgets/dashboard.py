@@ -1,0 +1,131 @@
+"""The results of a study or of a file: filters, screens and downloads."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from engine.analysis.identify import natural_order
+from engine.analysis.screens import ACROSS_CONDITIONS, SCREENS, screen_names
+from engine.analysis.screens.parts import Data, Filter, Screen
+from engine.corpus.spreadsheets import WRITERS
+from workflows import exports, studies
+from workflows.exports import Subject
+
+from .screens import Canvas
+from .text import say
+
+_EXPERTISE = {"Everyone": None, "Experts": True, "Non-experts": False}
+_MOST_OPTIONS = 500
+
+
+def _filters(subject: Subject) -> Filter:
+    data, key = subject.data, subject.title
+    spec = studies.spec_of(subject.study) if subject.study else None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        condition = (
+            st.selectbox("Condition", data.conditions, key=f"condition {key}", width=180)
+            if len(data.conditions) > 1
+            else None
+        )
+        expert = _EXPERTISE[st.selectbox("Expertise", list(_EXPERTISE), key=f"expertise {key}", width=150)]
+        names = spec.systems if spec else list(data.colours)[data.kind == "identify" : _MOST_OPTIONS]
+        systems = st.multiselect(
+            "Systems" if data.kind == "identify" else "Only sets with",
+            names,
+            key=f"systems {key}",
+            placeholder="All",
+            width=240,
+        )
+        without = []
+        if data.kind == "best-worst":
+            sets = (
+                list(map(str, range(1, spec.best_worst.sets + 1)))
+                if spec
+                else natural_order(set(data.judgments["set"]) - {""})
+            )
+            without = st.multiselect(
+                "Leave out sets", sets[:_MOST_OPTIONS], key=f"sets {key}", placeholder="None", width=180
+            )
+        with st.popover("Who counts", icon=":material/filter_list:"):
+            unfinished = not spec or st.checkbox("Unfinished participants", True, key=f"unfinished {key}")
+            left_out = st.checkbox("Excluded and replaced participants", key=f"left out {key}")
+    return Filter(condition, expert, tuple(systems), tuple(without), left_out, not unfinished)
+
+
+def _screen(data: Data, name: str, chosen: Filter) -> Screen:
+    """Kept until the data or a filter changes, so that a click recomputes nothing."""
+    kept = st.session_state.get("screens")
+    if not kept or kept[0] is not data or kept[1] != chosen:
+        kept = st.session_state["screens"] = (data, chosen, {})
+    if name not in kept[2]:
+        kept[2][name] = SCREENS[data.kind][name](
+            data.filtered(replace(chosen, condition=None) if name in ACROSS_CONDITIONS else chosen)
+        )
+    return kept[2][name]
+
+
+def _downloads(subject: Subject, chosen: Filter) -> None:
+    say("Report", "heading")
+    st.caption("Both follow the filters above, and report each condition apart.")
+    with st.container(horizontal=True):
+        st.download_button(
+            "Report (HTML)",
+            lambda: subject.report(chosen),
+            "report.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/description:",
+        )
+        st.download_button(
+            "LaTeX tables, SVG and PDF figures (ZIP)",
+            lambda: subject.figures(chosen),
+            "figures.zip",
+            "application/zip",
+            on_click="ignore",
+            icon=":material/folder_zip:",
+        )
+    if study := subject.study:
+        say("Data", "heading")
+        st.caption("Everyone's answers. The `included` column marks those that the results use by default.")
+        file_format = (
+            st.segmented_control("Format", list(WRITERS), default="csv", required=True, format_func=str.upper) or "csv"
+        )
+        ids = studies.spec_of(study).access == "prolific" and st.checkbox("Add Prolific ids, which identify people")
+        with st.container(horizontal=True):
+            st.download_button(
+                "Judgments",
+                lambda: exports.judgment_table(study, file_format, ids),
+                f"judgments.{file_format}",
+                on_click="ignore",
+                icon=":material/table:",
+            )
+            st.download_button(
+                "Participants",
+                lambda: exports.participant_table(study, file_format, ids),
+                f"participants.{file_format}",
+                on_click="ignore",
+                icon=":material/table:",
+            )
+    say("Methods", "heading")
+    say(subject.methods(chosen))
+
+
+def dashboard(subject: Subject) -> None:
+    with st.container():
+        for notice in subject.notices:
+            say(notice, "info")
+    chosen = _filters(subject)
+    names = screen_names(subject.data)
+    *tabs, export = st.tabs([*names, "Export"], key=f"tab {subject.data.kind}", on_change="rerun")
+    for name, tab in zip(names, tabs, strict=True):
+        if tab.open:
+            with tab:
+                screen = _screen(subject.data, name, chosen)
+                if screen.has_tests and subject.collecting:
+                    screen = replace(screen, cautions=[exports.PROVISIONAL, *screen.cautions])
+                Canvas(
+                    subject.data, subject.study and studies.corpus_of(subject.study), f"{subject.title} {chosen}"
+                ).draw(screen)
+    if export.open:
+        with export:
+            _downloads(subject, chosen)

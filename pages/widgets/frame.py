@@ -1,0 +1,84 @@
+"""What surrounds every researcher page: the role check, the style, messages and live updates."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+
+from workflows import access
+from workflows.errors import USER_ERRORS
+
+from .text import say
+
+_FOLDER = Path(__file__).parent
+ICON = str(_FOLDER / "icon.svg")
+
+
+def _session() -> str | None:
+    return st.context.cookies.get(access.cookie_name())
+
+
+def is_researcher() -> bool:
+    return access.is_researcher(_session())
+
+
+def signed_out() -> None:
+    st.title("Translab")
+    if st.query_params.get("link") == "spent":
+        say("That sign-in link has been used or has expired.", "caution")
+    st.markdown("**Taking part in a study?** Open the whole link that you were sent.")
+    st.markdown("**Running this server?** Open the sign-in link that it printed when it started, or get a new one:")
+    st.code("translab signin", language=None)
+
+
+def researcher_page(title: str, introduction: str = "") -> None:
+    """Each page checks the role itself, so that none depends on how it was reached."""
+    if not is_researcher():
+        st.stop()
+    st.title(title, anchor=False)
+    if introduction:
+        st.caption(introduction)
+    if message := st.session_state.pop("flash", None):
+        say(message, "success")
+
+
+def flash(message: str) -> None:
+    """Shown at the top of the next page that is drawn."""
+    st.session_state["flash"] = message
+
+
+def apply_style() -> None:
+    st.html(_FOLDER / "style.css")
+
+
+def sidebar() -> None:
+    st.logo(str(_FOLDER / "logo.svg"), icon_image=ICON, size="large")
+    if st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary"):
+        access.sign_out(_session() or "")
+        st.rerun()
+
+
+@contextmanager
+def errors_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except USER_ERRORS as error:
+        say(str(error), "error")
+
+
+def rerun_on_change(version: Callable[[], object], drawn: object) -> None:
+    """Look at a cheap version twice a second, and draw the page again only when it differs from the one drawn.
+
+    Call it last, so that a slow page is finished before it is drawn anew.
+    """
+
+    @st.fragment(run_every=0.5)
+    def watch() -> None:
+        if st.session_state.pop("just_drawn", False):
+            return
+        if not is_researcher() or version() != drawn:
+            st.rerun()
+
+    st.session_state["just_drawn"] = True
+    watch()

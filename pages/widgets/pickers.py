@@ -1,0 +1,76 @@
+"""Choosing a corpus, a study, a model or a file."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from engine.corpus.files import File
+from engine.models.catalogue import Recommendation
+from workflows import corpora, studies
+
+from .text import say
+
+
+def _remembered(label: str, names: Sequence[str], parameter: str) -> str:
+    """The choice stands in the address, so that a reload keeps it, and carries over between pages."""
+    wanted = st.session_state.pop(f"open_{parameter}", None)
+    for name in (
+        wanted,
+        st.session_state.get(parameter),
+        st.query_params.get(parameter),
+        st.session_state.get(f"last_{parameter}"),
+        names[0],
+    ):
+        if name in names:
+            st.session_state[parameter] = name
+            break
+    chosen: str = st.selectbox(label, names, key=parameter)
+    st.session_state[f"last_{parameter}"] = chosen
+    if st.query_params.get(parameter) != chosen:
+        st.query_params[parameter] = chosen
+    return chosen
+
+
+def go_to(page: str, **choices: str) -> None:
+    for parameter, name in choices.items():
+        st.session_state[f"open_{parameter}"] = name
+    st.switch_page(f"pages/{page}.py")
+
+
+def pick_corpus() -> corpora.Corpus:
+    available = {corpus.name: corpus for corpus in corpora.all_corpora()}
+    if not available:
+        say("There is no corpus yet.", "info")
+        st.page_link("pages/corpora.py", label="Import a corpus", icon=":material/upload:")
+        st.stop()
+    return available[_remembered("Corpus", list(available), "corpus")]
+
+
+def pick_study() -> studies.Study:
+    available = {study.name: study for study in studies.all_studies()}
+    if not available:
+        say("There is no study yet.", "info")
+        st.page_link("pages/new_study.py", label="Create a study", icon=":material/add_circle:")
+        st.stop()
+    return available[_remembered("Study", list(available), "study")]
+
+
+def pick_model(label: str, models: Sequence[Recommendation], key: str, default: str | None = None) -> str:
+    known = {model.model: model for model in models}
+    index = list(known).index(default) if default in known else 0
+    name = st.selectbox(
+        label,
+        list(known),
+        index,
+        key=key,
+        accept_new_options=True,
+        help="Choose one, or type any Hugging Face name or a folder on the server.",
+    )
+    if model := known.get(name):
+        say(f"{model.note}. About {model.gigabytes:g} GB; {model.licence}.", "note")
+    return name.strip()
+
+
+def as_file(upload: UploadedFile) -> File:
+    return File(upload.name, upload.getvalue())

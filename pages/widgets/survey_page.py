@@ -1,0 +1,20 @@
+"""The page that a participant's link opens."""
+
+import streamlit as st
+
+from engine.studies.wording import wording
+from workflows import studies, survey
+
+from ..components import mount
+from .frame import ICON
+
+
+def show_survey() -> None:
+    study = survey.find_study(st.query_params.get("study", ""))
+    if study is None:
+        st.set_page_config(page_title="Translab", page_icon=ICON)
+        st.header(wording("en")["screen"]["invalid"], anchor=False)
+        return
+    settings = survey.setup(studies.spec_of(study), study.source_lang, study.target_lang, study.demo)
+    st.set_page_config(page_title=settings["title"], page_icon=ICON)
+    mount("survey", "survey", settings | {"study": study.link_key})

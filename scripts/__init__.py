@@ -1,0 +1,1 @@
+"""Scripts that rebuild files kept in the repository."""

@@ -1,0 +1,70 @@
+"""Builds the app: routes, roles and navigation. Run it with `translab serve` or `streamlit run streamlit_app.py`."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.routes import editor, signin, survey
+from pages.routes.guard import Guard
+from pages.widgets import frame
+from workflows import access
+
+SURVEYS = {"identify": "pages/identify.py", "best-worst": "pages/best_worst.py"}
+RESEARCHER_PAGES = (
+    ("overview", "Overview", "home"),
+    ("corpora", "Corpora", "library_books"),
+    ("new_study", "New study", "add_circle"),
+    ("studies", "Studies", "groups"),
+    ("results", "Results", "monitoring"),
+    ("analyze", "Analyse a file", "upload_file"),
+    ("playground", "Playground", "edit_note"),
+)
+
+
+def main() -> None:
+    path = urlsplit(st.context.url or "").path.strip("/")
+    if path in SURVEYS:
+        st.navigation(
+            [st.Page(frame.signed_out, default=True), st.Page(SURVEYS[path], title="Survey", url_path=path)],
+            position="hidden",
+        ).run()
+        return
+    signed_in = frame.is_researcher()
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "overview")
+        for name, title, icon in RESEARCHER_PAGES
+    ]
+    page = st.navigation(pages, position="sidebar" if signed_in else "hidden")
+    st.set_page_config(
+        page_title=f"{page.title} · Translab" if signed_in else "Translab", page_icon=frame.ICON, layout="wide"
+    )
+    frame.apply_style()
+    if not signed_in:
+        frame.signed_out()
+        return
+    frame.sidebar()
+    with frame.errors_as_messages():
+        page.run()
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    access.remember_address(st.get_option("server.address") or "127.0.0.1", st.get_option("server.port"))
+    print(
+        f"\nTranslab is running. Sign in as the researcher with this link, which works once:\n\n  {access.sign_in_link()}\n"
+    )
+    sys.stdout.flush()
+    try:
+        yield
+    finally:
+        await editor.model.stop()
+
+
+# A callable, not a script: Streamlit would otherwise serve pages/x.py at /x on a cold server, without `main`.
+app = st.App(
+    main, routes=[*signin.routes, *survey.routes, *editor.routes], middleware=[Middleware(Guard)], lifespan=lifespan
+)

@@ -1,0 +1,1 @@
+"""What a user asks for. A page and a command that do the same thing call the same function here."""

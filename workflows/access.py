@@ -1,0 +1,71 @@
+"""Who the researcher is, and the address that links carry."""
+
+import hashlib
+import os
+import secrets
+from urllib.parse import urlsplit
+
+from db import access
+from db.connection import database_path
+from engine import InputError
+
+LINK_SECONDS = 3600
+SESSION_SECONDS = 30 * 24 * 3600
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def public_url() -> str | None:
+    url = os.environ.get("TRANSLAB_PUBLIC_URL", "").rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise InputError(f"TRANSLAB_PUBLIC_URL is {url!r}; it must be like https://study.example.org, with no path.")
+    return url or None
+
+
+def remember_address(host: str, port: int) -> None:
+    """Commands run apart from the server, and print links to where it last listened."""
+    host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    access.set_setting("address", public_url() or f"http://{host}:{port}")
+
+
+def base_url() -> str:
+    return public_url() or access.setting("address") or "http://127.0.0.1:8501"
+
+
+def is_local() -> bool:
+    return urlsplit(base_url()).hostname in ("127.0.0.1", "localhost", "::1")
+
+
+def cookie_name() -> str:
+    """Cookies ignore ports, so two servers on one machine need different names."""
+    return f"translab_{token_hash(str(database_path()))[:8]}"
+
+
+def sign_in_link() -> str:
+    token = new_token()
+    access.add_credential(token_hash(token), "link", LINK_SECONDS)
+    return f"{base_url()}/signin?token={token}"
+
+
+def sign_in(link_token: str) -> str | None:
+    """Spend a link and return a session token."""
+    if not access.spend_credential(token_hash(link_token), "link"):
+        return None
+    session = new_token()
+    access.add_credential(token_hash(session), "session", SESSION_SECONDS)
+    return session
+
+
+def is_researcher(session: str | None) -> bool:
+    return bool(session) and access.has_credential(token_hash(str(session)), "session")
+
+
+def sign_out(session: str) -> None:
+    access.spend_credential(token_hash(session), "session")

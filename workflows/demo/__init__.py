@@ -1,0 +1,69 @@
+"""The demo: a model-written corpus with stored scores, and two studies with simulated answers."""
+
+import json
+from pathlib import Path
+
+from db import scores
+from engine import InputError
+from engine.corpus.formats import Texts
+from engine.studies.spec import parse_spec
+
+from .. import corpora, studies
+from .simulated import simulate_participants
+
+SNAPSHOT = Path(__file__).with_name("snapshot.json")
+CORPUS = "Demo"
+_STUDIES = [
+    (
+        {"name": "Demo: human or machine", "kind": "identify", "participants": 48, "identify": {"reuse_entries": True}},
+        30,
+    ),
+    ({"name": "Demo: best and worst", "kind": "best-worst", "participants": 40, "best_worst": {"sets": 10}}, 12),
+]
+
+
+def exists() -> bool:
+    return any(corpus.demo for corpus in corpora.all_corpora())
+
+
+def add() -> list[studies.Study]:
+    if exists():
+        raise InputError("The demo is already there.")
+    snapshot = json.loads(SNAPSHOT.read_text(encoding="utf-8"))
+    humans, systems = (
+        {system["name"]: system["texts"] for system in snapshot["systems"] if system["human"] == role}
+        for role in (True, False)
+    )
+    texts = Texts(snapshot["sources"], humans, systems, {"domain": snapshot["domains"]})
+    corpus = corpora.store(
+        CORPUS,
+        "en",
+        "de",
+        texts,
+        demo=True,
+        made_with={system["name"]: system["made_with"] for system in snapshot["systems"]},
+    )
+    try:
+        for scorer in snapshot["scorers"]:
+            scores.add(
+                scores.ensure_scorer(corpus.id, *scorer["identity"]),
+                {(source, text): score for source, text, score in scorer["scores"]},
+            )
+        launched = []
+        for settings, people in _STUDIES:
+            launched.append(studies.launch(parse_spec(settings | {"corpus": CORPUS, "seed": 1})))
+            simulate_participants(launched[-1], people)
+    except BaseException:
+        remove()
+        raise
+    return launched
+
+
+def remove() -> None:
+    """Every study of the demo's corpus is a demo study, and goes with it."""
+    for study in studies.all_studies():
+        if study.demo:
+            studies.delete(study)
+    for corpus in corpora.all_corpora():
+        if corpus.demo:
+            corpora.delete(corpus)

@@ -1,0 +1,6 @@
+"""The errors that pages and commands show as a message."""
+
+from db.connection import DatabaseError
+from engine.errors import TranslabError
+
+USER_ERRORS = (TranslabError, DatabaseError)

@@ -1,0 +1,119 @@
+"""A study's results as files."""
+
+import json
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from db.studies import Study
+from engine import InputError
+from engine.analysis import publishing
+from engine.analysis.methods_text import file_methods, study_methods
+from engine.analysis.screens.entries import screening_screen
+from engine.analysis.screens.parts import Data, Filter
+from engine.corpus.spreadsheets import WRITERS
+
+from . import results, studies
+
+DEMO_NOTICE = "This is the demo. Its reference is a model-written stand-in for a human translation, and its earlier answers are simulated."
+PROVISIONAL = "Answers are still being collected, so p-values are provisional: stopping when one looks good inflates false findings."
+
+
+def _write(frame: pd.DataFrame, file_format: str) -> bytes:
+    if file_format not in WRITERS:
+        raise InputError(f"Unknown format {file_format!r}. Use {', '.join(WRITERS)}.")
+    flags = {name: frame[name].astype("Int64") for name in ("expert", "included", "finished", "simulated")}
+    plain = frame.assign(**flags).astype(object)
+    return WRITERS[file_format](list(frame.columns), plain.where(plain.notna(), None).itertuples(index=False))
+
+
+def _personal_columns(data: Data, prolific_ids: bool) -> pd.DataFrame:
+    def cell(value: object) -> object:
+        return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
+
+    people = data.people
+    columns = {
+        f"q_{question.id}": [cell(answers.get(question.id)) for answers in people["answers"]]
+        for question in data.questions
+    }
+    if prolific_ids:
+        columns |= {
+            f"prolific_{name}": [ids.get(name) for ids in people["prolific"]] for name in ("pid", "study", "session")
+        }
+    return people[["participant", "status", "flags", "excluded_because", "link"]].join(
+        pd.DataFrame(columns, index=people.index, dtype=object)
+    )
+
+
+def judgment_table(study: Study, file_format: str, prolific_ids: bool = False) -> bytes:
+    """One row per judgment, everyone's; `included` marks those that the analyses use."""
+    data = results.study_data(study)
+    times = pd.to_datetime(data.judgments["stored_at"].astype(float), unit="s").dt.strftime("%Y-%m-%dT%H:%M:%SZ")
+    frame = data.judgments.assign(stored_at=times).astype({"participant": object})
+    return _write(
+        frame.merge(
+            _personal_columns(data, prolific_ids).astype({"participant": object}), on="participant", how="left"
+        ),
+        file_format,
+    )
+
+
+def participant_table(study: Study, file_format: str, prolific_ids: bool = False) -> bytes:
+    data = results.study_data(study)
+    progress = data.people[
+        ["group", "condition", "expert", "included", "finished", "simulated", "answered", "seconds_per_item"]
+    ]
+    return _write(_personal_columns(data, prolific_ids).join(progress), file_format)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a dashboard or a report is about: a study, or a file of judgments."""
+
+    title: str
+    data: Data
+    study: Study | None = None
+
+    @classmethod
+    def of(cls, study: Study) -> "Subject":
+        return cls(study.name, results.study_data(study), study)
+
+    @property
+    def notices(self) -> list[str]:
+        if self.study and self.study.demo:
+            return [DEMO_NOTICE]
+        simulated = int(self.data.judgments["simulated"].sum())
+        return [f"{simulated:,} of these judgments are simulated."] if simulated else []
+
+    @property
+    def collecting(self) -> bool:
+        return self.study is not None and self.study.state != "closed"
+
+    def methods(self, chosen: Filter) -> str:
+        chosen = replace(chosen, condition=None)
+        if self.study is None:
+            return file_methods(self.title, self.data, chosen)
+        screening = json.loads(self.study.screening)
+        entries, kept = (
+            sum(row["entries"] for row in screening),
+            sum(row["entries"] for row in screening if row["outcome"] == "kept"),
+        )
+        return study_methods(
+            studies.spec_of(self.study),
+            self.data,
+            chosen,
+            (self.study.source_lang, self.study.target_lang),
+            entries,
+            kept,
+        )
+
+    def sections(self, chosen: Filter) -> list[publishing.Section]:
+        entries = [("Entries", screening_screen(json.loads(self.study.screening)))] if self.study else []
+        return [*entries, *publishing.all_sections(self.data, chosen)]
+
+    def report(self, chosen: Filter) -> bytes:
+        notices = self.notices + ([PROVISIONAL] if self.collecting else [])
+        return publishing.report_html(self.title, self.methods(chosen), notices, self.sections(chosen)).encode()
+
+    def figures(self, chosen: Filter) -> bytes:
+        return publishing.figures_zip(self.sections(chosen))

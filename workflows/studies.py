@@ -1,0 +1,276 @@
+"""Checking, launching and managing studies."""
+
+import json
+import secrets
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, cast
+
+from db import corpora as corpus_rows
+from db import participants, scores, studies
+from db.connection import writing
+from db.studies import Study, all_studies
+from engine import InputError
+from engine.corpus.formats import Entry
+from engine.studies.design import Design, Item, build_design, entries_needed
+from engine.studies.screening import Screening, giveaways, screen
+from engine.studies.spec import MAX_PARTICIPANTS, Spec, parse_spec
+
+from . import access, corpora
+from .model_runs import shown_pairs
+
+__all__ = ["Study", "all_studies"]
+
+_ROWS_PER_WRITE = 200
+
+
+@dataclass(frozen=True)
+class Check:
+    """What a launch would do."""
+
+    spec: Spec  # with its systems named
+    screening: Screening
+    needed: int
+    giveaways: list[dict[str, str | float]]
+    problem: str | None  # why it cannot launch
+
+
+def get(name: str) -> Study:
+    study = studies.by_name(name)
+    if study is None:
+        known = ", ".join(study.name for study in all_studies())
+        raise InputError(
+            f"There is no study named {name}. " + (f"There are: {known}." if known else "Create one first.")
+        )
+    return study
+
+
+def refreshed(study: Study) -> Study | None:
+    """The study as it is now; it differs whenever anything that a dashboard shows has changed."""
+    return studies.by_link(study.link_key)
+
+
+@lru_cache(maxsize=256)
+def _parse(stored: str) -> Spec:
+    return parse_spec(json.loads(stored))
+
+
+def spec_of(study: Study) -> Spec:
+    return _parse(study.spec)
+
+
+def items_of(study: Study, numbers: list[int] | None = None) -> dict[int, Item]:
+    return cast("dict[int, Item]", studies.items(study.id, numbers))
+
+
+def resolved(spec: Spec) -> Spec:
+    """With its systems and its human translation named as the corpus names them."""
+    corpus = corpora.get(spec.corpus)
+    available = corpora.systems(corpus.id)
+    names = [system.name for system in available]
+
+    def known(name: str) -> str:
+        matches = [name] if name in names else [other for other in names if other.casefold() == name.strip().casefold()]
+        if len(matches) != 1:
+            raise InputError(f"{corpus.name} has no translation named {name}. It has: {', '.join(names)}.")
+        return matches[0]
+
+    if spec.kind == "best-worst":
+        chosen = list(map(known, spec.systems)) or names
+        if len(chosen) < spec.best_worst.set_size:
+            raise InputError(
+                f"Sets of {spec.best_worst.set_size} need that many translations, and there are {len(chosen)}. Choose more, or a smaller set_size."
+            )
+        return spec.changed(systems=chosen)
+    human = (
+        known(spec.identify.human)
+        if spec.identify.human
+        else next((system.name for system in available if system.human), None)
+    )
+    if human is None:
+        raise InputError(f"{corpus.name} has no translation marked as human. Name one as `human` under [identify].")
+    chosen = list(map(known, spec.systems)) or [
+        system.name for system in available if not system.human and system.name != human
+    ]
+    if not chosen or human in chosen:
+        raise InputError(
+            "An identification study needs at least one machine system, and the human translation cannot be one of them."
+        )
+    return spec.changed(systems=chosen, identify=spec.identify.model_dump() | {"human": human})
+
+
+def _screened(spec: Spec) -> tuple[Spec, Screening, dict[int, Entry]]:
+    corpus = corpora.get(spec.corpus)
+    spec = resolved(spec)
+    for what, wanted, present in zip(
+        ("domain", "part"), (spec.filters.domains, spec.filters.parts), corpora.labels(corpus.id), strict=True
+    ):
+        if unknown := [label for label in wanted if label not in present]:
+            raise InputError(f"{corpus.name} has no {what} {unknown[0]}. It has: {', '.join(present) or 'none'}.")
+    entries = {entry.line: entry for entry in corpora.entries(corpus)}
+    names = [spec.identify.human or "", *spec.systems] if spec.kind == "identify" else spec.systems
+    return spec, screen(spec, entries.values(), names), entries
+
+
+def _design(spec: Spec, screening: Screening, entries: dict[int, Entry]) -> Design:
+    if any(condition.highlight for condition in spec.conditions) and not scores.scorers(corpora.get(spec.corpus).id):
+        raise InputError(f"Highlights need perplexities. Score {spec.corpus} with a model first.")
+    return build_design(spec, screening.kept, entries)
+
+
+def check(spec: Spec) -> Check:
+    spec, screening, entries = _screened(spec)
+    try:
+        _design(spec, screening, entries)
+        problem = None
+    except InputError as error:
+        problem = str(error)
+    humans = [system.name for system in corpora.systems(corpora.get(spec.corpus).id) if system.human]
+    human = (
+        spec.identify.human
+        if spec.kind == "identify"
+        else next((name for name in spec.systems if name in humans), None)
+    )
+    cues = giveaways(spec, screening.kept, human, [name for name in spec.systems if name != human]) if human else []
+    return Check(spec, screening, entries_needed(spec), cues, problem)
+
+
+def draft_design(spec: Spec) -> tuple[Spec, Design]:
+    """The design of a study that is not stored."""
+    spec, screening, entries = _screened(spec)
+    return spec, _design(spec, screening, entries)
+
+
+def _store(study_id: int, design: Design, items_from: int = 0, places_from: int = 0) -> None:
+    items = [(number, dict(item)) for number, item in enumerate(design.items)]
+    for first in range(items_from, len(items), _ROWS_PER_WRITE):
+        studies.add_items(study_id, items[first : first + _ROWS_PER_WRITE])
+    for first in range(places_from, len(design.places), _ROWS_PER_WRITE):
+        studies.add_places(study_id, map(dict, design.places[first : first + _ROWS_PER_WRITE]))
+
+
+def launch(spec: Spec) -> Study:
+    taken = InputError(f"There is already a study named {spec.name}. Choose another name.")
+    if studies.by_name(spec.name):
+        raise taken
+    # A seed that others could guess would let them work out the answers.
+    spec, screening, entries = _screened(spec if spec.seed is not None else spec.changed(seed=secrets.randbits(48)))
+    design = _design(spec, screening, entries)
+    study_id = studies.add_hidden(
+        corpora.get(spec.corpus).id,
+        secrets.token_urlsafe(9),
+        access.new_token(),
+        spec.model_dump_json(),
+        json.dumps(screening.rows()),
+    )
+    try:
+        _store(study_id, design)
+        if not studies.publish(study_id, spec.name):
+            raise taken
+    except BaseException:
+        studies.delete(study_id)
+        raise
+    return get(spec.name)
+
+
+def current_scorers(corpus_id: int) -> dict[str, scores.StoredScorer]:
+    """The newest of each kind."""
+    return dict(sorted({scorer.kind: scorer for scorer in scores.scorers(corpus_id)}.items(), reverse=True))
+
+
+def scoring_left(study: Study) -> list[dict[str, Any]]:
+    """Settings for the scoring runs that the study's texts still need."""
+    pairs = set(shown_pairs(study))
+    behind = [
+        scorer
+        for scorer in current_scorers(study.corpus_id).values()
+        if len(scores.perplexities(scorer, pairs)) < len(pairs)
+    ]
+    return [
+        {"model": scorer.model, "kind": scorer.kind, "precision": scorer.precision, "studies_only": True}
+        for scorer in behind
+    ]
+
+
+def corpus_of(study: Study) -> corpora.Corpus:
+    return corpus_rows.by_id(study.corpus_id)
+
+
+def add_places(study: Study, count: int) -> Study:
+    """The design is rebuilt larger from its seed, which leaves every existing place as it is."""
+    if count < 1:
+        raise InputError("Add at least one place.")
+    study = get(study.name)
+    before, stored = spec_of(study), items_of(study)
+    spec, design = draft_design(before.changed(participants=before.places + count))
+    if design.items[: len(stored)] != list(stored.values()):
+        raise InputError(
+            "The corpus has changed since this study was launched, so its design cannot be continued. Clone the study instead."
+        )
+    with writing():
+        if get(study.name).spec != study.spec:
+            raise InputError(
+                "Places were being added at the same time. Look at the study, and try again if it needs more."
+            )
+        _store(study.id, design, len(stored), before.places)
+        studies.set_spec(study.id, spec.model_dump_json())
+    return get(study.name)
+
+
+def set_state(study: Study, state: str) -> None:
+    studies.set_state(study.id, state)
+
+
+def clone(study: Study, name: str) -> Study:
+    """The same settings and seed, and so the same items, with no participants."""
+    return launch(spec_of(study).changed(name=name))
+
+
+def delete(study: Study) -> None:
+    studies.delete(study.id)
+
+
+def link(study: Study) -> str:
+    url = f"{access.base_url()}/{spec_of(study).kind}?study={study.link_key}"
+    if spec_of(study).access == "prolific":
+        url += "&PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    return url
+
+
+def personal_links(study: Study, count: int, expert: bool | None = None) -> dict[str, str]:
+    """New links by label. Only their hashes are stored, so they cannot be shown again."""
+    if not 1 <= count <= MAX_PARTICIPANTS:
+        raise InputError(f"Ask for 1 to {MAX_PARTICIPANTS:,} links.")
+    if spec_of(study).access == "prolific":
+        raise InputError("A Prolific study has one link, which Prolific personalises.")
+    with writing():
+        first = participants.count_invitations(study.id) + 1
+        tokens = {f"link-{number}": access.new_token() for number in range(first, first + count)}
+        participants.add_invitations(
+            [
+                {"token_hash": access.token_hash(token), "study_id": study.id, "label": label, "expert": expert}
+                for label, token in tokens.items()
+            ]
+        )
+    address = link(study)
+    return {label: f"{address}&p={token}" for label, token in tokens.items()}
+
+
+def seats(study: Study) -> list[dict[str, Any]]:
+    return studies.seats(study.id, time.time() - 60 * spec_of(study).abandon_after_minutes)
+
+
+def exclude(study: Study, participant: str, reason: str | None) -> None:
+    """A reason of None includes the participant again. An excluded participant's place is offered to the next person."""
+    if reason is not None and not reason.strip():
+        raise InputError("Excluding someone needs a reason.")
+    number = participant.upper().removeprefix("P")
+    with writing():
+        if not (
+            number.isdecimal()
+            and len(number) < 15
+            and participants.set_excluded(study.id, int(number), reason and reason.strip())
+        ):
+            raise InputError(f"{study.name} has no participant {participant}.")
+        studies.touch(study.id)
