@@ -13,7 +13,7 @@ EXAMPLE = "The committee said on Monday that the new bridge would open next year
 frame.researcher_page(
     "Playground", "Correct the model's translation, and the rest is rewritten around your correction."
 )
-languages, models = st.columns([2, 3])
+languages, models = st.columns(2)
 with languages, st.container(horizontal=True):
     source_lang = standard_tag(st.text_input("From", "en", help="A tag such as en, gl or pt-BR.", width=90))
     target_lang = standard_tag(st.text_input("To", "de", width=90))

@@ -45,10 +45,15 @@ def all_sections(data: Data, chosen: Filter) -> Iterator[Section]:
             yield (name if condition is None else f"{name}: {condition}"), screen
 
 
+def _cell_html(text: str) -> str:
+    kind = ' class="long"' if len(text) > 30 else ""
+    return f'<td dir="auto"{kind}>{escape(text)}</td>'
+
+
 def table_html(rows: Sequence[dict[str, str]]) -> str:
     head = "".join(f'<th scope="col">{escape(name)}</th>' for name in rows[0])
     body = "".join(
-        "<tr>" + "".join(f'<td dir="auto">{escape(cell)}</td>' for cell in row.values()) + "</tr>" for row in rows
+        "<tr>" + "".join(_cell_html(cell) for cell in row.values()) + "</tr>" for row in rows
     )
     return f'<div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
 

@@ -61,7 +61,7 @@ class Spec(Settings):
     uniform_typography: bool = True
     context: int = Field(0, ge=0, le=3)
     attention_checks: int = Field(0, ge=0, le=10)
-    abandon_after_minutes: float = Field(60, gt=0)
+    abandon_after_minutes: float = Field(60.0, gt=0, le=10**6)
     seed: int | None = Field(None, ge=0, lt=2**53)
     filters: Filters = Filters()
     identify: Identify = Identify()

@@ -73,7 +73,7 @@ def _scores_finding(table: dict[str, dict[str, Any]]) -> str:
         return f"{' and '.join(leaders) if len(leaders) < 4 else counted(len(leaders), 'translation')} share the highest counting score, {top:.2f}."
     row = table[leaders[0]]
     interval = "" if row["count_low"] is None else f" (95% interval {row['count_low']:.2f} to {row['count_high']:.2f})"
-    return f"{leaders[0]} has the highest counting score, {top:.2f}{interval}."
+    return f"The highest counting score is that of “{leaders[0]}”: {top:.2f}{interval}."
 
 
 @_with_answers

@@ -40,10 +40,10 @@ def intervals(
 ) -> dict[str, Any]:
     """Rows have a system, a value, its low and high, and may have a judge."""
     systems, judges = (list(dict.fromkeys(row[name] for row in rows if name in row)) for name in ("system", "judge"))
-    base = _marks(rows).encode(y=alt.Y("system:N", sort=systems, title=None), color=_colour(rows, colours))
+    base = _marks(rows).encode(y=alt.Y("system:N", sort=systems, title=None, scale=alt.Scale(type="band", paddingInner=0.35)), color=_colour(rows, colours))
     if judges:
         base = base.encode(yOffset=alt.YOffset("judge:N", sort=judges))
-    axis: dict[str, Any] = {"title": title, "scale": alt.Scale(domain=domain)}
+    axis: dict[str, Any] = {"title": title, "scale": alt.Scale(domain=domain), "axis": alt.Axis(tickCount=5, grid=True)}
     tips = [
         *(["judge:N"] if judges else []),
         "system:N",
@@ -63,7 +63,7 @@ def intervals(
         )
     whiskers = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **axis), x2="high:Q")
     return _finish(
-        points, [_reference(x=alt.datum(reference)), whiskers], 90 + len(systems) * max(36, 22 * len(judges))
+        points, [_reference(x=alt.datum(reference)), whiskers], 90 + len(systems) * max(36, 26 * len(judges))
     )
 
 
@@ -114,7 +114,7 @@ def zoomable_histogram(rows: Rows, colours: Mapping[str, str], title: str, fille
         }
         traces.append(trace)
     layout = {
-        "xaxis": {"type": "log", "title": {"text": title}},
+        "xaxis": {"type": "log", "minorloglabels": "complete", "title": {"text": title}},
         "yaxis": {"title": {"text": "% of texts"}, "rangemode": "tozero"},
         "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
         "margin": {"l": 0, "r": 0, "t": 30, "b": 0},

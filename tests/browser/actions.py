@@ -1,0 +1,74 @@
+"""What people do in the browser."""
+
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+def at_step(page, step):
+    expect(page.locator("[data-step]")).to_have_attribute("data-step", step)
+
+
+def next_step(page):
+    screen = page.locator("[data-step]:not([data-step=loading], [data-step=saving])")
+    return screen.get_attribute("data-step")
+
+
+def fill_step(page):
+    for index, text in enumerate(page.locator(".card:not(.still) .text").all()[: 1 + bool(page.locator(".pick").count())]):
+        text.click(position={"x": 3 + index, "y": 5})
+    for group in page.locator("fieldset, label:has([name=agree])").all():
+        group.locator("input").first.check()
+
+
+def submit(page):
+    page.locator(".survey button.primary").click()
+
+
+def advance_to(page, step):
+    while (current := next_step(page)) != step:
+        assert current != "done"
+        fill_step(page)
+        submit(page)
+        expect(page.locator("[data-step]")).not_to_have_attribute("data-step", current)
+
+
+def settled(page):
+    """Wait until Streamlit has drawn what the last action asked for."""
+    page.wait_for_timeout(300)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def enter(page, label, value):
+    field = page.get_by_label(label, exact=True)
+    field.fill(str(value))
+    field.press("Enter")
+    settled(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settled(page)
+
+
+def open_page(page, title):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
+    settled(page)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settled(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).last.click()
+    settled(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return started.value

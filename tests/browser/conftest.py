@@ -1,0 +1,67 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.server import Server
+from workflows import access
+
+expect.set_options(timeout=20_000)
+
+
+def launch_chromium(playwright):
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None and not os.path.exists(playwright.chromium.executable_path):  # noqa: PTH110
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], capture_output=True, timeout=300)
+    return playwright.chromium.launch(executable_path=path, args=["--disable-background-networking", "--disable-component-update"])
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch_chromium(playwright)
+        except (Error, subprocess.TimeoutExpired) as error:
+            stop = pytest.fail if os.environ.get("CI") else pytest.skip
+            stop(f"There is no Chromium on PATH, and Playwright's could not be started: {str(error).splitlines()[0]}")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, browser):
+    """This process shares the server's database, so that a test can set up and look through the workflows."""
+    with Server(tmp_path_factory.mktemp("server")) as running, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRANSLAB_DB", str(running.database))
+        yield running
+
+
+@pytest.fixture
+def visitor(browser, server):
+    """Opens an address in a browser profile of its own. Script errors and tracebacks fail the test."""
+    contexts, errors, logged = [], [], len(server.log.read_text())
+
+    def visit(url, **options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options))
+        contexts[-1].set_default_timeout(20_000)
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        page = contexts[-1].new_page()
+        if url:
+            page.goto(url)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not errors
+    assert "Traceback" not in server.log.read_text()[logged:]
+
+
+@pytest.fixture
+def researcher(visitor):
+    page = visitor(access.sign_in_link())
+    expect(page.get_by_role("heading", name="Overview")).to_be_visible()
+    return page

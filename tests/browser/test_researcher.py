@@ -1,0 +1,177 @@
+import re
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+from db.connection import change, rows
+from engine.corpus.formats import Texts
+from tests.studies import Person, launch, make_corpus
+from workflows import access, corpora, studies
+
+from .actions import PHONE, advance_to, at_step, choose, download, enter, open_page, open_tab, press, settled
+
+IDENTIFY, BEST_WORST = "Demo: human or machine", "Demo: best and worst"
+
+
+def test_the_demo_in_one_click(researcher, visitor):
+    page = researcher
+    press(page, "Load the demo")
+    expect(page.get_by_text("model-written stand-in")).to_be_visible()
+    expect(page.get_by_text("30 of 48 places finished")).to_be_visible()
+    advance_to(visitor(page.get_by_role("link", name="Take the survey").last.get_attribute("href")), "item-2")
+    expect(page.get_by_text("511")).to_be_visible()
+    open_page(page, "Results")
+    for study in (IDENTIFY, BEST_WORST):
+        choose(page, "Study", study)
+        for name in page.get_by_role("tab").all_inner_texts()[:-1]:
+            open_tab(page, name)
+            expect(page.locator(".finding")).to_have_text(re.compile(r"\d"))
+            expect(page.get_by_text("n = ").first).to_be_visible()
+    open_tab(page, "Export")
+    assert "model-written stand-in" in download(page, "Report").path().read_text(encoding="utf-8")
+    open_page(page, "Overview")
+    press(page, "Remove the demo")
+    press(page, "Remove it")
+    expect(page.get_by_text("See it working")).to_be_visible()
+
+
+@pytest.fixture(scope="module")
+def corpus(server):
+    return make_corpus(size=1000, scored=True)
+
+
+def test_check_plan_preview_and_launch(researcher, corpus, tmp_path):
+    page = researcher
+    open_page(page, "New study")
+    page.get_by_text("Can people learn to tell?").click()
+    expect(page.get_by_text("Ready: 60 places with 17 items each. The design needs 826 of 1,000")).to_be_visible()
+    expect(page.get_by_text("What gives the human away")).to_be_visible()
+    page.get_by_text("Entries and how they are shown").click()
+    choose(page, "Domains", "news")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("alert")).to_contain_text("needs 826 entries, and the corpus has 500")
+    expect(page.get_by_role("columnheader", name="Other domain or part")).to_be_visible()
+    expect(page.get_by_role("button", name="Launch the study")).to_be_disabled()
+    enter(page, "Participants", 12)
+    enter(page, "Attention checks", 1)
+    open_tab(page, "How many participants?")
+    expect(page.get_by_text(re.compile(r"About \d+ participants give 80% power"))).to_be_visible()
+    open_tab(page, "Preview")
+    choose(page, "Condition", "trained")
+    advance_to(page, "feedback item-2")
+    assert rows("SELECT * FROM participants") == []
+
+    file = download(page, "Study file").path()
+    assert tomllib.loads(file.read_text())["filters"]["domains"] == ["news"]
+    page.get_by_text("Start from a study file").click()
+    settled(page)
+    page.locator("input[type=file]").set_input_files(file)
+    press(page, "Launch the study")
+    expect(page.get_by_text("QR code of the link")).to_be_visible()
+    spec = studies.spec_of(studies.get("corpus training"))
+    assert (spec.places, spec.attention_checks, spec.conditions[1].highlight, spec.before[0].expert_options) == (12, 1, True, ["Yes"])
+
+
+def test_running_a_study(researcher, visitor, corpus):
+    study, page = launch(name="managed", participants=3, access="personal"), researcher
+    open_page(page, "Studies")
+    choose(page, "Study", "managed")
+    choose(page, "Their expertise", "Experts")
+    press(page, "Make links")
+    links = re.findall(r"http\S+", download(page, "Download the links").path().read_text())
+    assert len(links) == 10
+    at_step(visitor(studies.link(study)), "invalid")
+    open_tab(page, "Participants")
+    advance_to(visitor(links[0]), "item-3")
+    change("UPDATE answers SET milliseconds = 1")
+    expect(page.get_by_role("gridcell", name="2 of 4")).to_be_attached()
+    press(page, "Exclude")
+    expect(page.get_by_role("alert")).to_contain_text("needs a reason")
+    enter(page, "Reason", "a pilot run")
+    press(page, "Exclude")
+    expect(page.get_by_role("gridcell", name="excluded")).to_be_attached()
+    press(page, "Include again")
+    expect(page.get_by_role("gridcell", name="under way")).to_be_attached()
+
+    for button, state in (("Pause", "Paused."), ("Close", "Closed."), ("play_arrow Open", "Open.")):
+        page.get_by_test_id("stMain").get_by_role("button", name=button.split()[-1]).click()
+        expect(page.get_by_text(state)).to_be_visible()
+    open_tab(page, "Preview")
+    advance_to(page, "done")
+    assert len(rows("SELECT * FROM participants WHERE study_id = ?", study.id)) == 1
+    open_tab(page, "Settings")
+    press(page, "Add places")
+    expect(page.get_by_text("now has 6 places")).to_be_visible()
+    press(page, "Clone")
+    expect(page.get_by_text("The copy, managed (copy), is open.")).to_be_visible()
+    open_tab(page, "Settings")
+    press(page, "Delete")
+    press(page, "Delete the study")
+    assert [one.name for one in studies.all_studies() if "managed" in one.name] == ["managed"]
+
+
+def test_a_dropouts_place_goes_to_the_next_person(visitor, corpus):
+    study = launch("best-worst", participants=1, abandon_after_minutes=0.001)
+    dropout = visitor(studies.link(study))
+    advance_to(dropout, "item-2")
+    advance_to(visitor(studies.link(study)), "done")
+    advance_to(dropout, "done")
+    assert [person["replaced"] for person in rows("SELECT replaced FROM participants WHERE study_id = ? ORDER BY id", study.id)] == [1, 0]
+
+
+def test_a_live_dashboard_keeps_its_zoom_filters_and_sentences(researcher, corpus):
+    study, page = launch(name="live", participants=12), researcher
+    for _ in range(6):
+        Person(study, role="expert").finish()
+    open_page(page, "Results")
+    choose(page, "Study", "live")
+    choose(page, "Expertise", "Experts")
+    expect(page.get_by_text("p-values are provisional")).to_be_visible()
+    page.locator(".mark-symbol.role-mark path").first.click()
+    expect(page.get_by_text(re.compile("SysAlpha, all participants: \\d+ items"))).to_be_visible()
+    expect(page.locator(".tl-example span[title='13.0 bits']").first).to_have_text("Haus")
+    Person(study, role="expert").finish()
+    Person(study, role="non-expert").finish()
+    expect(page.get_by_text("% of 28 judgments")).to_be_visible()
+    expect(page.get_by_text("SysAlpha, all participants")).to_be_visible()
+
+    open_tab(page, "Agreement")
+    page.get_by_test_id("stDataFrame").click(position={"x": 30, "y": 50})
+    expect(page.get_by_text("Group 1: 2 items")).to_be_visible()
+
+    open_tab(page, "Perplexity")
+    plot = page.locator(".js-plotly-plot").first
+    plot.scroll_into_view_if_needed()
+    box = plot.locator(".point").nth(15).bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(page.get_by_text(re.compile("PPL_NMT from .* to .*: \\d+ item"))).to_be_visible()
+    plot.hover()
+    page.get_by_role("button", name="Zoom in").first.click()
+    zoomed = plot.evaluate("plot => plot.layout.xaxis.range")
+    assert not plot.evaluate("plot => plot.layout.xaxis.autorange")
+    Person(study, role="expert").finish()
+    page.wait_for_timeout(1500)
+    assert plot.evaluate("plot => plot.layout.xaxis.range") == zoomed
+
+
+def test_names_stay_text_on_every_page_at_phone_width(visitor, server, tmp_path):
+    names = ["<img src=x onerror=alert(1)>", "**bold** $x$", "[a](https://example.org) :smile:"]
+    corpora.store(names[0], "en", "de", Texts([f"<b>{n}</b>" for n in range(5)], {names[0]: ["<i>a</i>"] * 5}, {names[1]: ["b"] * 5, names[2]: ["c"] * 5}))
+    study = launch("best-worst", name=names[1], corpus=names[0], best_worst={"set_size": 3})
+    Person(study).finish()
+    page = visitor(access.sign_in_link(), color_scheme="dark", **PHONE)
+    for path in ("", "corpora", "new_study", "studies", "results"):
+        page.goto(f"{server.url}/{path}")
+        expect(page.locator(".tl").first).to_be_visible()
+        settled(page)
+        main = page.get_by_test_id("stMain")
+        expect(main.locator("img[src=x], a[href*='example.org'], .katex, .tl *, td *, strong:text('bold')")).to_have_count(0)
+        assert main.evaluate("main => main.scrollWidth") <= 390
+    expect(page.locator("svg text", has_text="**bold** $x$")).to_be_visible()
+
+    page.goto(f"{server.url}/analyze")
+    for content, text in (("participant;item;correct\n1;a;1\n2;a;0\n", "in 50% of 2 judgments"), ("participant,item,correct\n1,a,<b>*x*</b>", "correct is '<b>*x*</b>'")):
+        (tmp_path / "judgments.csv").write_text(content)
+        page.locator("input[type=file]").set_input_files(tmp_path / "judgments.csv")
+        expect(page.get_by_text(text)).to_be_visible()

@@ -1,0 +1,47 @@
+"""A real Translab server on loopback, for tests and benchmarks."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).parents[1]
+
+
+class Server:
+    def __init__(self, folder, command=(sys.executable, str(ROOT / "cli.py"), "serve", "--port"), **environment):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url, self.folder, self.command = f"http://127.0.0.1:{self.port}", Path(folder), command
+        self.database, self.log = self.folder / "translab.db", self.folder / "server.log"
+        self.environment = os.environ | {"TRANSLAB_DB": str(self.database), **environment}
+
+    def start(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen([*self.command, str(self.port)], cwd=self.folder, env=self.environment, stdout=log, stderr=log)
+        deadline = time.monotonic() + 90
+        while time.monotonic() < deadline and self.process.poll() is None:
+            try:
+                if httpx.get(f"{self.url}/_stcore/health", timeout=1, trust_env=False).is_success:
+                    self.sign_in_link = re.search(r"\S+/signin\S+", self.log.read_text())[0]
+                    return self
+            except httpx.TransportError:
+                time.sleep(0.1)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
