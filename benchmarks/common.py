@@ -1,13 +1,13 @@
 """What the benchmarks share: their corpus arguments, a fair stopwatch and a table."""
 
 import argparse
+import os
 import platform
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-import torch
 from rich.console import Console
 from rich.table import Table
 
@@ -45,7 +45,7 @@ def timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
 
 
 def show(title: str, columns: list[str], rows: list[list[str]]) -> None:
-    table = Table(*columns, title=f"{title} ({platform.machine()}, {torch.get_num_threads()} threads)")
+    table = Table(*columns, title=f"{title} ({platform.machine()}, {os.cpu_count()} cores)")
     for row in rows:
         table.add_row(*row)
     Console(width=120).print(table)

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from statistics import mean, median
 
-from sacrebleu import CHRF
-
 from engine import Translator
 from engine.imt.constraints import Constraint
 from engine.imt.user import prefix_corrections, segment_corrections
@@ -30,6 +28,7 @@ def main() -> None:
     parser.add_argument("--protocol", choices=["prefix", "segment"], default="prefix")
     parser.add_argument("--beams", type=int, default=1)
     parser.add_argument("--no-generate", action="store_true", help="leave out the slowest contender")
+    parser.add_argument("--every", type=int, default=1, help="time every Nth correction, for more sentences in the same time")
     options = parser.parse_args()
 
     ours = Translator.load(options.model, "en", "de", device="cpu", precision="float32")
@@ -48,19 +47,23 @@ def main() -> None:
     user = opener(Translator(ours.model, "en", "de"))
     protocol = prefix_corrections if options.protocol == "prefix" else segment_corrections
     pairs, script = read_pairs(options), []
-    first: dict[str, list[tuple[str, float]]] = defaultdict(list)
     later: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for source, reference in pairs:
         constraints = [
             step.constraint for step in protocol(reference, user(source, options.beams)) if not step.constraint.finish
         ]
+        sampled = [(len(script) + index) % options.every == 0 for index in range(len(constraints))]
         script += constraints
         for name, open_sentence in contenders.items():
             settle()
-            suggest, opening = timed(open_sentence, source, options.beams)
-            text, seconds = timed(suggest, Constraint())
-            first[name].append((text, seconds + (opening if name.startswith("Translab") else 0)))
-            later[name] += [timed(suggest, constraint) for constraint in constraints]
+            suggest = open_sentence(source, options.beams)
+            if name.startswith("Translab"):
+                suggest(Constraint())
+            for constraint, counts in zip(constraints, sampled, strict=True):
+                if counts:
+                    later[name].append(timed(suggest, constraint))
+                elif name.startswith("Translab"):  # it keeps state, so it must see the whole history
+                    suggest(constraint)
 
     def tokens(text: str) -> list[int]:
         """Peers lose letters that the vocabulary lacks, and respace what is left."""
@@ -71,9 +74,7 @@ def main() -> None:
     for name, results in later.items():
         seconds_each = [seconds for _, seconds in results]
         same = mean(tokens(text) == tokens(own) for (text, _), (own, _) in zip(results, later[OURS], strict=True))
-        chrf = CHRF().corpus_score([text for text, _ in first[name]], [[reference for _, reference in pairs]]).score
         ratio = mean(seconds_each) / mean(seconds for _, seconds in later[OURS])
-        opening = mean(seconds for _, seconds in first[name])
         rows.append(
             [
                 name,
@@ -81,12 +82,10 @@ def main() -> None:
                 f"{1e3 * median(seconds_each):.1f}",
                 f"{ratio:.2f}",
                 f"{same:.0%}",
-                f"{1e3 * opening:.0f}",
-                f"{chrf:.1f}",
             ]
         )
-    title = f"{options.model}, {options.protocol} protocol, beam {options.beams}: {len(script)} corrections in {len(pairs)} sentences"
-    show(title, ["", "mean ms", "median ms", "time / ours", "same text", "first ms", "first chrF"], rows)
+    title = f"{options.model}, {options.protocol} protocol, beam {options.beams}: {len(later[OURS])} corrections in {len(pairs)} sentences"
+    show(title, ["", "mean ms", "median ms", "time / ours", "same text"], rows)
 
 
 if __name__ == "__main__":

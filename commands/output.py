@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before deleting.")]
 
-_CONTROLS = {code: "\ufffd" for code in (*range(10), *range(11, 32), *range(127, 160))}
+_CONTROLS = dict.fromkeys((*range(10), *range(11, 32), *range(127, 160)), "�")
 
 
 def print_json(document: object) -> None:

@@ -24,7 +24,9 @@ class Server:
 
     def start(self):
         with self.log.open("w") as log:
-            self.process = subprocess.Popen([*self.command, str(self.port)], cwd=self.folder, env=self.environment, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                [*self.command, str(self.port)], cwd=self.folder, env=self.environment, stdout=log, stderr=log
+            )
         deadline = time.monotonic() + 90
         while time.monotonic() < deadline and self.process.poll() is None:
             try:

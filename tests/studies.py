@@ -15,26 +15,57 @@ ENDINGS = {HUMAN: "Haus", "SysAlpha": "Baum", "SysBeta": "Berg", "SysGamma": "Fl
 
 
 def make_corpus(name="corpus", size=120, scored=False):
-    columns = {system: [f"Der Satz Nummer {line} handelt von einem {ending}" for line in range(size)] for system, ending in ENDINGS.items()}
-    labels = {"document": [f"doc{line // 10}" for line in range(size)], "domain": [("news", "talk")[line % 2] for line in range(size)]}
+    columns = {
+        system: [f"Der Satz Nummer {line} handelt von einem {ending}" for line in range(size)]
+        for system, ending in ENDINGS.items()
+    }
+    labels = {
+        "document": [f"doc{line // 10}" for line in range(size)],
+        "domain": [("news", "talk")[line % 2] for line in range(size)],
+    }
     sources = [f"This is sentence {line}." for line in range(size)]
-    corpus = corpora.store(name, "en", "de", Texts(sources, {HUMAN: columns[HUMAN]}, {system: columns[system] for system in SYSTEMS}, labels))
+    corpus = corpora.store(
+        name,
+        "en",
+        "de",
+        Texts(sources, {HUMAN: columns[HUMAN]}, {system: columns[system] for system in SYSTEMS}, labels),
+    )
     rng = random.Random(0)
 
     def made_up_score(text):
         pieces = [f" {word}" for word in text.split()]
         values = [-0.5] * (len(pieces) - 1) + [-9.0]
-        return {"perplexity": rng.lognormvariate(2, 0.7), "unscored": None, "words": len(pieces), "unknown_tokens": 0, "pieces": pieces, "log_probabilities": values}
+        return {
+            "perplexity": rng.lognormvariate(2, 0.7),
+            "unscored": None,
+            "words": len(pieces),
+            "unknown_tokens": 0,
+            "pieces": pieces,
+            "log_probabilities": values,
+        }
 
     for kind in ("ppl_nmt", "ppl_llm") if scored else ():
-        found = {(source, text): made_up_score(text) for column in columns.values() for source, text in zip(sources, column, strict=True)}
+        found = {
+            (source, text): made_up_score(text)
+            for column in columns.values()
+            for source, text in zip(sources, column, strict=True)
+        }
         scores.add(scores.ensure_scorer(corpus.id, f"made-up-{kind}", kind, "", "float32"), found)
     return corpus
 
 
 def launch(kind="identify", corpus="corpus", **settings):
-    small = {"participants": 6, "identify": {"own_entries": 2, "shared_entries": 2}, "best_worst": {"sets": 3}, "before": [], "after": [], "seed": 7}
-    return studies.launch(parse_spec({"name": secrets.token_hex(4), "kind": kind, "corpus": corpus, **small, **settings}))
+    small = {
+        "participants": 6,
+        "identify": {"own_entries": 2, "shared_entries": 2},
+        "best_worst": {"sets": 3},
+        "before": [],
+        "after": [],
+        "seed": 7,
+    }
+    return studies.launch(
+        parse_spec({"name": secrets.token_hex(4), "kind": kind, "corpus": corpus, **small, **settings})
+    )
 
 
 class Person:
@@ -47,8 +78,14 @@ class Person:
         return survey.exchange(survey.Visit(**self.identity, answers=given))
 
     def respond(self, step):
-        response = {"agree": True} | {question["id"]: self.rng.choice(question["values"]) for question in step["questions"] if question["type"] in ("single", "scale")}
-        return response | dict(zip(step["picks"], self.rng.sample(range(len(step.get("texts", ()))), len(step["picks"])), strict=True))
+        response = {"agree": True} | {
+            question["id"]: self.rng.choice(question["values"])
+            for question in step["questions"]
+            if question["type"] in ("single", "scale")
+        }
+        return response | dict(
+            zip(step["picks"], self.rng.sample(range(len(step.get("texts", ()))), len(step["picks"])), strict=True)
+        )
 
     def join(self):
         return self.send(("consent", {"agree": True}))
@@ -56,7 +93,13 @@ class Person:
     def finish(self, respond=None):
         reply = self.send()
         while reply["status"] == "active":
-            reply = self.send(*[(step["id"], (respond or self.respond)(step)) for step in reply["steps"] if step["id"] not in reply["answered"]])
+            reply = self.send(
+                *[
+                    (step["id"], (respond or self.respond)(step))
+                    for step in reply["steps"]
+                    if step["id"] not in reply["answered"]
+                ]
+            )
             assert not reply.get("rejected")
         return reply
 

@@ -23,7 +23,7 @@ RUNS: dict[str, Callable[..., str]] = {"score": model_runs.score, "translate": m
 _STOPPED = "The job stopped unexpectedly, perhaps for lack of memory. Start it again to go on from where it was."
 
 
-def start(corpus: Corpus, kind: str, **settings: Any) -> None:
+def start(corpus: Corpus, kind: str, /, **settings: Any) -> None:
     if any((job.state, job.kind, job.settings) == ("running", kind, settings) for job in of_corpus(corpus)):
         return
     job_id = jobs.add(corpus.id, kind, settings)

@@ -122,14 +122,20 @@ def _agreement(counts: Floats) -> Row:
     """`counts` has, for each item, how many raters chose each translation."""
     raters = counts.sum(1)
     pairwise = 100 * (counts * (counts - 1)).sum() / (raters * (raters - 1)).sum()
-    alpha = krippendorff.alpha(value_counts=counts, level_of_measurement="nominal") if np.count_nonzero(counts.sum(0)) > 1 else None
+    alpha = (
+        krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
+        if np.count_nonzero(counts.sum(0)) > 1
+        else None
+    )
     return {"items": len(counts), "n": int(raters.sum()), "pairwise": float(pairwise), "alpha": number(alpha)}
 
 
 def agreement(frame: pd.DataFrame) -> list[Row]:
     """Per group and pooled, on the items that two or more people of a group have answered."""
     labels = frame["correct"]
-    if "choice" in frame and (frame["choice"] != "").all():  # names the chosen translation where there are more than two
+    if (
+        "choice" in frame and (frame["choice"] != "").all()
+    ):  # names the chosen translation where there are more than two
         labels = frame["choice"]
     votes = frame.groupby(["group", "item", "system", labels]).size().unstack(fill_value=0)
     votes = votes[votes.sum(axis=1) > 1]
@@ -168,7 +174,7 @@ def predictability(frame: pd.DataFrame) -> dict[str, list[Row]]:
             )
             if not members:
                 continue
-            bins = [
+            bins: list[Row] = [
                 {
                     **where,
                     "bin": index,
@@ -236,7 +242,12 @@ def for_statistics(frame: pd.DataFrame) -> pd.DataFrame:
     """Without the texts, and with numbers for ids, which makes each subset far cheaper to take."""
     numeric = frame[["correct", "expert", *(f"{scorer}_{side}" for scorer in SCORERS for side in ("ht", "mt"))]]
     ids = {name: pd.factorize(frame[name])[0] for name in ("participant", "entry", "item")}
-    return numeric.assign(**ids, **{name: frame[name].astype("category") for name in ("system", "group", "condition", "choice") if name in frame})
+    return numeric.assign(
+        **ids,
+        **{
+            name: frame[name].astype("category") for name in ("system", "group", "condition", "choice") if name in frame
+        },
+    )
 
 
 def analyse(frame: pd.DataFrame) -> Row:

@@ -47,7 +47,7 @@ def clustered_error(influence: Floats, participants: ArrayLike, entries: ArrayLi
     def variance(clusters: NDArray[np.intp]) -> Any:
         count = clusters.max() + 1
         members = sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)))
-        return ((influence @ members) ** 2).sum(-1) * count / (count - 1)
+        return np.square(influence @ members).sum(-1) * count / (count - 1)
 
     by_first, by_second = variance(first), variance(second)
     both = by_first + by_second - variance(pd.factorize(first * (second.max() + 1) + second)[0])

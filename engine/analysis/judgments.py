@@ -85,7 +85,10 @@ def read_identify(file: File) -> pd.DataFrame:
     frame = pd.DataFrame(
         {
             **{name: reader.text(name, required=True) for name in ("participant", "item")},
-            **{name: reader.text(name) for name in ("group", "entry", "system", "human_name", "human_text", "mt_text", "choice")},
+            **{
+                name: reader.text(name)
+                for name in ("group", "entry", "system", "human_name", "human_text", "mt_text", "choice")
+            },
             "correct": reader.truth("correct", required=True),
             **{name: reader.numbers(name, 1e-300, 1e300, "a positive number") for name in PERPLEXITIES},
             **reader.shared(),

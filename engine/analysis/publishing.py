@@ -52,9 +52,7 @@ def _cell_html(text: str) -> str:
 
 def table_html(rows: Sequence[dict[str, str]]) -> str:
     head = "".join(f'<th scope="col">{escape(name)}</th>' for name in rows[0])
-    body = "".join(
-        "<tr>" + "".join(_cell_html(cell) for cell in row.values()) + "</tr>" for row in rows
-    )
+    body = "".join("<tr>" + "".join(_cell_html(cell) for cell in row.values()) + "</tr>" for row in rows)
     return f'<div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
 
 

@@ -61,7 +61,7 @@ def _sheets(file: File) -> list[list[Record]]:
             raise InputError(f"{file.name} would unpack to {unpacked // 10**6:,} MB, which is over the limit.")
         sheets = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True).worksheets
         for sheet in sheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs write a wrong size, which would cut rows off
+            sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
         return [
             [(line, [unescape(_cell(value)) for value in row]) for line, row in enumerate(sheet.values, 1)]
             for sheet in sheets

@@ -66,8 +66,6 @@ class Hypothesis:
             step = step.previous
 
     def accepts(self, spelling: Spelling) -> bool:
-        if self.typed:
-            return False
         return spelling.spaced or (
             self.edge is not Edge.SPACE and not (continues_word(spelling.text) and ends_in_word(self.tail))
         )

@@ -5,7 +5,8 @@ served by the same passes.
 """
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import torch
@@ -22,6 +23,7 @@ Steps = Generator[Need, None, T]
 
 # The kernels read the weights once for up to this many rows.
 _ROWS_PER_PASS = 12
+_SPELLINGS = 4  # of an unfinished word, followed at once
 
 
 class Ending(NamedTuple):
@@ -56,13 +58,43 @@ class Search:
         segments = [self.writer.spellings(segment) for segment in constraint.segments]
         sizes = [max(len(spelling.tokens) for spelling in spellings) for spellings in segments]
         last = min(self.max_depth, start.node.depth + len(start.typed) + sum(sizes) + self.max_free)
-        beam = [start]
+        beam = (yield from self._spell(start)) if start.typed else [start]
         for index, spellings in enumerate(segments):
             beam = yield from self._fill_gap(beam, spellings, constraint.gap_rule, last - sum(sizes[index:]))
         if constraint.finish:
             return beam[0]
         endings = yield from self._write_freely(beam, [], last)
         return endings[0].hypothesis
+
+    def _spell(self, start: Hypothesis) -> Steps[list[Hypothesis]]:
+        """The likeliest token sequences that write the unfinished word.
+
+        Taking the best fitting token at each step would not do: it is often a bare space or one letter, meant for
+        another word. Only where the model's own greedy path fits is that kept, so that typing a suggestion keeps it.
+        """
+        own = start
+        while self.beams == 1 and own.typed and own.node.depth < self.max_depth:
+            yield from self.evaluate([own.node], logits=False)
+            if own.node.best is None or not self.writer.vocabulary.spelling(own.typed)[own.node.best]:
+                break
+            own = self.writer.write(own, own.node.best)
+        if not own.typed:
+            return [own]
+
+        spelled: list[Hypothesis] = []
+        partial = [start]
+        while partial := [hypothesis for hypothesis in partial if hypothesis.node.depth < self.max_depth]:
+            yield Need([hypothesis.node for hypothesis in partial], logits=True)
+            grown = [
+                self.writer.write(hypothesis, token, value)
+                for hypothesis in partial
+                for token, value in best_allowed(hypothesis.node.log_probabilities(), self.writer.allowed(hypothesis), self.beams + _SPELLINGS)
+            ]
+            ranked = sorted([*spelled, *grown], key=lambda hypothesis: -hypothesis.score)
+            spelled = [hypothesis for hypothesis in ranked if not hypothesis.typed][: self.beams]
+            to_beat = spelled[0].score if spelled else -torch.inf
+            partial = [hypothesis for hypothesis in ranked if hypothesis.typed and hypothesis.score > to_beat][:_SPELLINGS]
+        return spelled or [replace(start, typed=b"")]  # the model has no positions left
 
     def evaluate(self, nodes: list[Node], logits: bool) -> Steps[None]:
         if all(node.best is not None and (not logits or node.logits is not None) for node in nodes):
@@ -71,11 +103,16 @@ class Search:
         if not (missing and self.drafter):
             yield Need(nodes, logits)
             return
-        forced = sum(_uncached(node) for node in missing)
-        rows = _ROWS_PER_PASS - forced if forced < _ROWS_PER_PASS - 3 else _ROWS_PER_PASS - 1
-        guesses = self.drafter.guesses(missing, rows, self.max_depth)
-        yield Need(nodes, logits, guesses)
-        self.drafter.observe(missing + guesses)
+        drafter, guesses = self.drafter, list[Node]()
+
+        def guess() -> list[Node]:
+            forced = sum(map(_uncached, missing))
+            rows = _ROWS_PER_PASS - forced if forced < _ROWS_PER_PASS - 3 else _ROWS_PER_PASS - 1
+            guesses.extend(drafter.guesses(missing, rows, self.max_depth))
+            return guesses
+
+        yield Need(nodes, logits, guess)
+        drafter.observe(missing + guesses)
 
     def log_probabilities(self, continuations: Sequence[tuple[Node, Sequence[int]]]) -> Steps[list[float]]:
         """For each node, the log-probability that the given tokens follow it."""
@@ -186,11 +223,9 @@ class Search:
             for spelling in spellings
             if hypothesis.accepts(spelling)
         ]
-        if not places:  # the limit came before the typed word was spelled
-            return end, spellings[0]
         leads = [(gap[index].node, spelling.lead) for index, spelling in places]
         steps = (
-            [(hypothesis.node, [after.node.token]) for hypothesis, after in zip(gap, gap[1:], strict=False)]
+            [(hypothesis.node, [after.node.token]) for hypothesis, after in pairwise(gap)]
             if rule == "best-mean"
             else []
         )

@@ -22,8 +22,9 @@ from .wordwise import next_word_start, next_words, word_confidences
 
 _OPEN_SENTENCES = 16
 _STATE_VALUES = 2_000_000  # per sentence; past this its tree starts afresh
-_BATCH_ROWS = 96
+_BATCH_ROWS = 48
 _BATCH_TOKENS = 4096
+_FEW_SENTENCES = 3
 _MAX_WORDS = 50
 
 
@@ -84,7 +85,7 @@ class Translator:
             with self._running():
                 forest = self._forest(batch)
                 searches = [
-                    sentence._suggest(self._search(sentence, None, beams), tree, Constraint(), False)
+                    sentence._suggest(self._search(sentence, self._drafter(sentence), beams), tree, Constraint(), False)
                     for sentence, tree in zip(batch, forest.trees, strict=True)
                 ]
                 results.update(zip(batch, _run_together(forest, searches), strict=True))
@@ -98,6 +99,9 @@ class Translator:
     def _forest(self, sentences: list["Sentence"]) -> Forest:
         return Forest(self.model.network, [sentence.prompt for sentence in sentences], self.model.suppressed)
 
+    def _drafter(self, sentence: "Sentence") -> Drafter:
+        return Drafter(sentence.source_tokens, self.model.vocabulary.ends)
+
     def _search(self, sentence: "Sentence", drafter: Drafter | None, beams: int) -> Search:
         return Search(self._writer, drafter, beams, self.model.max_tokens - 1, sentence.max_free)
 
@@ -105,7 +109,7 @@ class Translator:
     def _state(self, sentence: "Sentence") -> Iterator[_State]:
         """The sentence's cached work. It is put back only if no pass failed halfway."""
         state = self._states.pop(sentence, None) or _State(
-            self._forest([sentence]), Drafter(sentence.source_tokens, self.model.vocabulary.ends)
+            self._forest([sentence]), self._drafter(sentence)
         )
         yield state
         state.forest.release_logits()
@@ -250,7 +254,9 @@ def _run_together(forest: Forest, searches: list[Steps[T]]) -> list[T]:
             except StopIteration as done:
                 results[tree] = done.value
                 del running[tree]
-        if 0 < len(running) < 0.7 * len(forest.trees):
-            forest.keep(list(running))
+                forest.drop(tree)
+        if len(needs) > _FEW_SENTENCES:  # a full batch has no spare rows, but the stragglers of one do
+            for need in needs.values():
+                need.guess = None
         forest.serve(needs)
     return [results[tree] for tree in order]

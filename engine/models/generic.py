@@ -8,6 +8,7 @@ from torch import Tensor
 from transformers.modeling_outputs import BaseModelOutput
 
 from .network import Cache, Step, hiding_bias, pad_sources
+from .output import argmax
 
 
 class GenericNetwork:
@@ -49,3 +50,6 @@ class GenericNetwork:
 
     def logits(self, states: Tensor) -> Tensor:
         return states.to(torch.float32, copy=True)
+
+    def best(self, states: Tensor, suppressed: Sequence[int]) -> list[int]:
+        return argmax(self.logits(states), suppressed)

@@ -101,6 +101,9 @@ class GraphedNetwork:
     def logits(self, states: Tensor) -> Tensor:
         return self.eager.logits(states)
 
+    def best(self, states: Tensor, suppressed: Sequence[int]) -> list[int]:
+        return self.eager.best(states, suppressed)
+
     def feed(self, step: Step, cache: Cache) -> Tensor:
         lanes, rows, width = step.visible.shape
         source_tokens = 0 if cache.source is None else cache.source.shape[3]

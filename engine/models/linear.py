@@ -1,9 +1,10 @@
 """Linear layers on the fastest kernel that this machine has.
 
 A decoder step reads every weight once for a handful of rows, so its speed is the speed of reading memory.
-All direct use of torch's prepacked kernels is kept here.
+All direct use of torch's prepacked kernels is kept here. `.op` skips several microseconds of Python dispatch a call.
 """
 
+import platform
 from collections.abc import Callable
 from functools import cache
 from timeit import repeat
@@ -16,23 +17,35 @@ Linear = Callable[[Tensor], Tensor]
 Kernel = Callable[[Tensor, Tensor | None], Linear]
 
 _TYPICAL_ROWS = 8
+_CACHED_WEIGHTS = 3_500_000
 
 
 def _plain(weight: Tensor, bias: Tensor | None) -> Linear:
     return lambda x: F.linear(x, weight, bias)
 
 
+def _onednn_unpacked(weight: Tensor, bias: Tensor | None) -> Linear:
+    run = torch.ops.mkldnn._linear_pointwise.default.op
+    return lambda x: run(x, weight, bias, "none", [], "")
+
+
 def _onednn(weight: Tensor, bias: Tensor | None) -> Linear:
-    packed = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
-    run = torch.ops.mkldnn._linear_pointwise.default
-    return lambda x: run(x, packed, bias, "none", [], "")
+    return _onednn_unpacked(torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS), bias)
 
 
 def _half_storage(weight: Tensor, bias: Tensor | None) -> Linear:
     """FBGEMM: weights are stored in 16 bits; inputs, products and sums stay float32."""
-    packed = torch.ops.quantized.linear_prepack_fp16(weight, bias)
-    run = torch.ops.quantized.linear_dynamic_fp16.default
-    return lambda x: run(x, packed)
+    # It reads the whole matrix for every dozen rows, so each slice must stay in the processor's cache.
+    slices = -(-weight.numel() // _CACHED_WEIGHTS)
+    step = -(-len(weight) // (64 * slices)) * 64
+    packed = [
+        torch.ops.quantized.linear_prepack_fp16(weight[at : at + step], None if bias is None else bias[at : at + step])
+        for at in range(0, len(weight), step)
+    ]
+    run = torch.ops.quantized.linear_dynamic_fp16.default.op
+    if len(packed) == 1:
+        return lambda x: run(x, packed[0])
+    return lambda x: torch.cat([run(x, part) for part in packed], dim=1)
 
 
 @cache
@@ -71,3 +84,28 @@ def make_linear(weight: Tensor, bias: Tensor | None = None, *, rounding_allowed:
         if _is_usable(_onednn, weight.dtype):
             return _onednn(weight, bias)
     return _plain(weight, bias)
+
+
+def make_shared_linear(weight: Tensor, bias: Tensor | None) -> Linear:
+    """For a table that is also read by row: it is copied only if it is float16 standing in for float32."""
+    if weight.dtype == torch.float16:
+        return make_linear(weight.float(), bias)
+    usable = weight.device.type == "cpu" and _is_usable(_onednn_unpacked, weight.dtype)
+    return (_onednn_unpacked if usable else _plain)(weight, bias)
+
+
+def _onednn_integers(weight: Tensor, scales: Tensor) -> Linear:
+    packed = torch.ops.onednn.qlinear_prepack(weight, [_TYPICAL_ROWS, weight.shape[1]])
+    zeros, run = torch.zeros(len(weight), dtype=torch.long), torch.ops.onednn.qlinear_pointwise.default.op
+    return lambda x: run(x, 1.0, 128, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], "")
+
+
+def make_integer_linear(weight: Tensor, scales: Tensor) -> Linear | None:
+    """`(x - 128) @ weight.T * scales` for uint8 `x` and int8 `weight`; None where no kernel computes that exactly."""
+    try:
+        # Processors without VNNI overflow on the largest products.
+        largest = _onednn_integers(torch.full((64, 64), 127, dtype=torch.int8), torch.ones(64))
+        exact = bool((largest(torch.full((1, 64), 255, dtype=torch.uint8)) == 64 * 127 * 127).all())
+        return _onednn_integers(weight, scales) if exact and platform.machine() in ("x86_64", "AMD64") else None
+    except (AttributeError, RuntimeError):
+        return None

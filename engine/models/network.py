@@ -13,6 +13,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from .linear import Linear
+from .output import OutputLayer
 
 Transform = Callable[[Tensor], Tensor]
 
@@ -49,14 +50,22 @@ class Cache:
     source_bias: Tensor | None = None  # [B, 1, 1, T] hides padding
 
     def reserve(self, slots: int) -> None:
-        missing = slots - self.own.shape[3]
-        if missing > 0:
-            self.own = F.pad(self.own, (0, 0, 0, missing + min(self.own.shape[3], 32)))
+        capacity = self.own.shape[3]
+        if slots > capacity:
+            # Growing copies everything, so start with room for a translation somewhat longer than its source.
+            likely = 0 if self.source is None else self.source.shape[3] * 5 // 4
+            self.own = F.pad(self.own, (0, 0, 0, max(slots + min(capacity, 32), likely) - capacity))
 
-    def keep(self, lanes: list[int]) -> None:
-        self.own = self.own[:, lanes]
-        self.source = None if self.source is None else self.source[:, lanes]
-        self.source_bias = None if self.source_bias is None else self.source_bias[lanes]
+    def drop(self, lane: int) -> None:
+        """The last lane takes this one's place."""
+
+        def without(tensor: Tensor, axis: int) -> Tensor:
+            tensor.select(axis, lane).copy_(tensor.select(axis, -1))
+            return tensor.narrow(axis, 0, tensor.shape[axis] - 1)
+
+        self.own = without(self.own, 1)
+        self.source = None if self.source is None else without(self.source, 1)
+        self.source_bias = None if self.source_bias is None else without(self.source_bias, 0)
 
 
 class Network(Protocol):
@@ -72,6 +81,9 @@ class Network(Protocol):
 
     def logits(self, states: Tensor) -> Tensor:
         """[N, X] -> [N, vocabulary] in float32."""
+
+    def best(self, states: Tensor, suppressed: Sequence[int]) -> list[int]:
+        """The token with the highest logit after each state."""
 
 
 @dataclass(slots=True)
@@ -118,7 +130,7 @@ class Stack:
                 source_keys, source_values = (half.unbind() for half in cache.source.chunk(2, dim=2))
 
         for index, layer in enumerate(self.layers):
-            qkv = self._enter(layer.attention, x).view(len(x), -1, self.head_size)
+            qkv = self._enter(layer.attention, x).view(x.shape[0], -1, self.head_size)
             if rotation is not None:
                 _rotate(qkv[:, : self.heads + self.kv_heads], *rotation)
             queries, kv = qkv.split_with_sizes((self.heads, 2 * self.kv_heads), 1)
@@ -146,6 +158,11 @@ class Stack:
 
     def _attend(self, step: Step, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
         grid = step.spread(queries).view(keys.shape[0], -1, self.heads, self.head_size).transpose(1, 2)
+        if grid.shape[2] == 1 and grid.shape[0] > 8 and keys.shape[1] == self.heads and grid.is_cpu:
+            # For one token of many sentences, torch's kernel makes hundreds of tiny matrix products, which is slower.
+            scores = torch.linalg.vecdot(grid, keys).mul_(self.attention_scale)
+            weights = (scores if bias is None else scores.add_(bias[:, :, 0])).softmax(-1)
+            return step.gather((weights.unsqueeze(-1) * values).sum(2).flatten(1))
         mixed = F.scaled_dot_product_attention(
             grid, keys, values, bias, scale=self.attention_scale, enable_gqa=self.kv_heads != self.heads
         )
@@ -183,7 +200,7 @@ def pad_sources(sources: Sequence[Sequence[int]], device: torch.device) -> tuple
 class LeanNetwork:
     encoder: Stack | None
     decoder: Stack
-    head: Linear
+    output: OutputLayer
     device: torch.device
     dtype: torch.dtype
 
@@ -225,4 +242,7 @@ class LeanNetwork:
         return self.decoder(step, cache)
 
     def logits(self, states: Tensor) -> Tensor:
-        return self.head(states).float()
+        return self.output.logits(states)
+
+    def best(self, states: Tensor, suppressed: Sequence[int]) -> list[int]:
+        return self.output.best(states, suppressed)

@@ -9,12 +9,13 @@ import torch.nn.functional as F
 from torch import Tensor
 from transformers.activations import ACT2FN
 
-from .linear import Linear, fits_half, make_linear
+from .linear import Linear, fits_half, make_linear, make_shared_linear
 from .network import Block, Layer, LeanNetwork, Stack, Transform
+from .output import OutputLayer
 
 # transformers' modules are read by attribute, which its types do not describe.
 Module = Any
-Shape = tuple[Stack | None, Stack, Linear]
+Shape = tuple[Stack | None, Stack, OutputLayer]
 
 # torch's own single kernels, where transformers spells the formula out.
 _ACTIVATIONS: dict[str, Transform] = {"relu": torch.relu_, "gelu_new": lambda x: F.gelu(x, approximate="tanh")}
@@ -35,12 +36,8 @@ class Parts:
         return weight.detach().to(self.device, copy=True)
 
     def affine(self, weight: Tensor, bias: Tensor | None) -> Linear:
-        # On a GPU a tied output layer shares the embedding table.
-        on_device = (
-            weight.detach() if self.device.type == "cpu" else self._tables.get(weight.data_ptr(), weight.detach())
-        )
         bias = None if bias is None else self.tensor(bias)
-        return make_linear(on_device.to(self.device), bias, rounding_allowed=self.rounding_allowed)
+        return make_linear(weight.detach().to(self.device), bias, rounding_allowed=self.rounding_allowed)
 
     def linear(self, *modules: Module) -> Linear:
         """The modules side by side, as one layer."""
@@ -49,15 +46,24 @@ class Parts:
         bias = None if modules[0].bias is None else torch.cat([module.bias for module in modules])
         return self.affine(torch.cat([module.weight for module in modules]), bias)
 
-    def embedding(self, module: Module, scale: float = 1.0) -> Transform:
-        weight, dtype = module.weight, module.weight.dtype
+    def _table(self, weight: Tensor) -> Tensor:
+        """One copy of a matrix that is read by row, however many modules share it."""
         if weight.data_ptr() not in self._tables:
-            halve = self.device.type == "cpu" and dtype == torch.float32 and fits_half(weight, self.rounding_allowed)
-            self._tables[weight.data_ptr()] = weight.detach().to(
-                self.device, torch.float16 if halve else dtype, copy=True
-            )
-        table = self._tables[weight.data_ptr()]
+            halve = self._in_float32_on_cpu(weight) and fits_half(weight, self.rounding_allowed)
+            dtype = torch.float16 if halve else weight.dtype
+            self._tables[weight.data_ptr()] = weight.detach().to(self.device, dtype, copy=True)
+        return self._tables[weight.data_ptr()]
+
+    def _in_float32_on_cpu(self, weight: Tensor) -> bool:
+        return self.device.type == "cpu" and weight.dtype == torch.float32
+
+    def embedding(self, module: Module, scale: float = 1.0) -> Transform:
+        table, dtype = self._table(module.weight), module.weight.dtype
         return lambda tokens: table.index_select(0, tokens).to(dtype).mul_(scale)
+
+    def output(self, weight: Tensor, bias: Tensor | None = None) -> OutputLayer:
+        rows, bias = self._table(weight), self.tensor(bias) if bias is not None and bias.any() else None
+        return OutputLayer(make_shared_linear(rows, bias), rows, bias, screened=self._in_float32_on_cpu(weight))
 
     def layer_norm(self, module: Module) -> Transform:
         weight, bias, eps, shape = self.tensor(module.weight), self.tensor(module.bias), module.eps, module.weight.shape
@@ -65,7 +71,11 @@ class Parts:
 
     def rms_norm(self, module: Module, scale: float = 1.0) -> Transform:
         weight, eps, shape = self.tensor(module.weight).mul_(scale), module.variance_epsilon, module.weight.shape
-        return lambda x: torch.rms_norm(x, shape, weight, eps)
+        if not self._in_float32_on_cpu(weight):
+            return lambda x: torch.rms_norm(x, shape, weight, eps)
+        # On a CPU torch.rms_norm is a chain of nine operations; this is the same in four.
+        weight, floor = weight * len(weight) ** 0.5, torch.tensor(len(weight) * eps).sqrt()
+        return lambda x: x.div(torch.linalg.vector_norm(x, 2, 1, True).hypot_(floor)).mul_(weight)
 
 
 def _activated(linear: Linear, name: str, gated: bool = False) -> Transform:
@@ -124,7 +134,7 @@ def _t5(model: Module, parts: Parts) -> Shape:
     return (
         stack(model.encoder, 1.0),
         stack(model.decoder, config.d_model**-0.5 if scaled else 1.0),
-        parts.linear(model.lm_head),
+        parts.output(model.lm_head.weight),
     )
 
 
@@ -178,7 +188,7 @@ def _bart(model: Module, parts: Parts) -> Shape:
         )
 
     bias = model.final_logits_bias[0] if hasattr(model, "final_logits_bias") else None
-    return stack(model.model.encoder), stack(model.model.decoder), parts.affine(model.lm_head.weight, bias)
+    return stack(model.model.encoder), stack(model.model.decoder), parts.output(model.lm_head.weight, bias)
 
 
 def _llama(model: Module, parts: Parts) -> Shape | None:
@@ -211,7 +221,7 @@ def _llama(model: Module, parts: Parts) -> Shape | None:
         final_norm=parts.rms_norm(body.norm),
         rotary=parts.tensor(torch.stack((cos[0], sin[0]), dim=1).unsqueeze(2)),
     )
-    return None, decoder, parts.linear(model.lm_head)
+    return None, decoder, parts.output(model.lm_head.weight)
 
 
 def _gpt2(model: Module, parts: Parts) -> Shape | None:
@@ -242,7 +252,7 @@ def _gpt2(model: Module, parts: Parts) -> Shape | None:
         size**-0.5,
         final_norm=parts.layer_norm(body.ln_f),
     )
-    return None, decoder, parts.linear(model.lm_head)
+    return None, decoder, parts.output(model.lm_head.weight)
 
 
 _SHAPES: dict[str, Callable[[Module, Parts], Shape | None]] = {

@@ -3,14 +3,15 @@
 Suggestions, beams, drafts and scored translations are all paths in it, so what they share is computed once.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from .network import Network, Step
+from .output import argmax
 
 # Logits are large and can be recomputed from a node's state, so only the latest are kept.
 _KEPT_LOGITS = 4_000_000
@@ -54,7 +55,7 @@ class Need:
 
     nodes: list[Node]
     logits: bool = False
-    guesses: list[Node] = field(default_factory=list)  # likely needed next, and nearly free in the same pass
+    guess: Callable[[], list[Node]] | None = None  # nodes likely needed next, which are nearly free in the same pass
 
 
 class Tree:
@@ -131,10 +132,12 @@ class Forest:
         self._with_logits: list[Node] = []
         self._logits_held = 0
 
-    def keep(self, trees: list[Tree]) -> None:
-        """Drop the other sentences, so that passes no longer carry them."""
-        self._cache.keep([self.trees.index(tree) for tree in trees])
-        self.trees = trees
+    def drop(self, tree: Tree) -> None:
+        """Passes no longer carry this sentence."""
+        lane = self.trees.index(tree)
+        self._cache.drop(lane)
+        self.trees[lane] = self.trees[-1]
+        self.trees.pop()
 
     def serve(self, needs: dict[Tree, Need]) -> None:
         """Meet all needs with at most one pass through the decoder and one through the output layer."""
@@ -143,9 +146,10 @@ class Forest:
         rows, unread = {}, []
         for tree, need in needs.items():
             if missing := [node for node in need.nodes if node.state is None]:
-                rows[tree] = tree.admit(missing + need.guesses, keep=need.nodes)
+                guesses = need.guess() if need.guess else []
+                rows[tree] = tree.admit(missing + guesses, keep=need.nodes)
+                unread += [node for node in guesses if node.best is None]
             unread += [node for node in need.nodes if node.best is None or (need.logits and node.logits is None)]
-            unread += [node for node in need.guesses if missing and node.best is None]
         if rows:
             states = self.feed(rows)
             for node, state in zip(
@@ -153,7 +157,7 @@ class Forest:
             ):
                 node.state = state
         if unread:
-            self._read(list(dict.fromkeys(unread)))
+            self._read(list(dict.fromkeys(unread)), keep_logits=any(need.logits for need in needs.values()))
 
     def feed(self, rows: dict[Tree, list[Node]]) -> Tensor:
         """The states of admitted nodes, in the order of `self.trees`."""
@@ -163,7 +167,7 @@ class Forest:
         fed = []
         for lane, tree in enumerate(self.trees):
             if nodes := rows.get(tree):
-                visible[lane, : len(nodes), : tree.width] = tree.visible[[node.slot for node in nodes], : tree.width]
+                visible[lane, : len(nodes), : tree.width] = tree.visible[np.array([node.slot for node in nodes]), : tree.width]
                 contents[:, lane, : tree.width] = tree.contents[:, : tree.width]
                 fed += [
                     (node.token, node.depth, lane, node.slot, lane * height + row) for row, node in enumerate(nodes)
@@ -186,16 +190,19 @@ class Forest:
         self._cache.reserve(width)
         return self._network.feed(step, self._cache)
 
-    def _read(self, nodes: list[Node]) -> None:
-        logits = self._network.logits(torch.stack([node.state for node in nodes if node.state is not None]))
-        if self._suppressed:
-            logits[:, self._suppressed] = -torch.inf
-        # NumPy's argmax is several times as fast as torch's on a CPU.
-        best = logits.numpy().argmax(1) if logits.device.type == "cpu" else logits.argmax(1)
-        self._logits_held += logits.numel()
-        for node, token, row in zip(nodes, best.tolist(), logits.unbind(), strict=True):
-            node.best, node.logits = token, row
-        self._with_logits += nodes
+    def _read(self, nodes: list[Node], keep_logits: bool) -> None:
+        states = torch.stack([node.state for node in nodes if node.state is not None])
+        if keep_logits:
+            logits = self._network.logits(states)
+            best = argmax(logits, self._suppressed)
+            for node, row in zip(nodes, logits.unbind(), strict=True):
+                node.logits = row
+            self._with_logits += nodes
+            self._logits_held += logits.numel()
+        else:
+            best = self._network.best(states, self._suppressed)
+        for node, token in zip(nodes, best, strict=True):
+            node.best = token
 
     def release_logits(self) -> None:
         for node in self._with_logits:

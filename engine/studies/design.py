@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, cycle
+from itertools import combinations, cycle, pairwise
 from typing import Literal, TypedDict
 
 from ..corpus.formats import Entry
@@ -126,9 +126,9 @@ class _Builder:
         text = item["texts"][0]
         parts, glue = (text.split(), " ") if len(set(text.split())) >= 4 else (split_words(text), "")
         shuffles = (rng.sample(parts, len(parts)) for _ in range(20))
-        neighbours = set(zip(parts, parts[1:], strict=False))
+        neighbours = set(pairwise(parts))
         item["texts"][-1] = glue.join(
-            min(shuffles, key=lambda words: len(neighbours & set(zip(words, words[1:], strict=False))))
+            min(shuffles, key=lambda words: len(neighbours & set(pairwise(words))))
         )
         item["systems"][-1] = SCRAMBLED
         return number

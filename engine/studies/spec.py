@@ -20,8 +20,8 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 class Filters(Settings):
     min_words: int = Field(1, ge=1)
     max_words: int | None = Field(None, ge=1)
-    domains: list[str] = []
-    parts: list[str] = []
+    domains: list[str] = Field([])
+    parts: list[str] = Field([])
 
 
 class Condition(Settings):
@@ -51,7 +51,7 @@ class Spec(Settings):
     name: Name
     kind: Annotated[Literal["identify", "best-worst"], AnyCase]
     corpus: str
-    systems: list[str] = []  # all that the kind can use, unless named
+    systems: list[str] = Field([])  # all that the kind can use, unless named
     participants: int = Field(30, ge=1, le=MAX_PARTICIPANTS)
     language: Annotated[Literal["en", "es", "de"], AnyCase] = "en"
     title: str = Field("", max_length=200)

@@ -181,9 +181,8 @@ export default function ({ data, parentElement }) {
     root.host.id = "survey";
     document.head.append(h("style", {}, "body > :not(#survey) { display: none !important }"));
     Object.assign(document.documentElement, { lang: data.language });
-    // Streamlit's connection dialog would make everything else on the page inert.
-    const release = () => ["inert", "aria-hidden"].forEach((name) => root.host.removeAttribute(name));
-    new MutationObserver(release).observe(root.host, { attributeFilter: ["inert", "aria-hidden"] });
+    // Without this mark, Streamlit's connection dialog would make the survey inert and swallow its clicks.
+    root.host.dataset.reactAriaTopLayer = "true";
   }
   parent.translabSurvey = new Survey(root, data);
 }

@@ -54,7 +54,7 @@ def _filters(subject: Subject) -> Filter:
 
 def _screen(data: Data, name: str, chosen: Filter) -> Screen:
     """Kept until the data or a filter changes, so that a click recomputes nothing."""
-    kept = st.session_state.get("screens")
+    kept: tuple[Data, Filter, dict[str, Screen]] | None = st.session_state.get("screens")
     if not kept or kept[0] is not data or kept[1] != chosen:
         kept = st.session_state["screens"] = (data, chosen, {})
     if name not in kept[2]:
@@ -124,7 +124,7 @@ def dashboard(subject: Subject) -> None:
                 if screen.has_tests and subject.collecting:
                     screen = replace(screen, cautions=[exports.PROVISIONAL, *screen.cautions])
                 Canvas(
-                    subject.data, subject.study and studies.corpus_of(subject.study), f"{subject.title} {chosen}"
+                    subject.data, studies.corpus_of(subject.study) if subject.study else None, f"{subject.title} {chosen}"
                 ).draw(screen)
     if export.open:
         with export:

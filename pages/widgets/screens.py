@@ -94,7 +94,7 @@ class Canvas:
             for system, text, note in example.candidates:
                 score = scores.get((example.source, text))
                 spans = word_surprisals(text, score["pieces"], score["log_probabilities"]) if score else []
-                meta = " · ".join(filter(None, (system, score and f"perplexity {score['perplexity']:.3g}", note)))
+                meta = " · ".join(filter(None, (system, f"perplexity {score['perplexity']:.3g}" if score else "", note)))
                 shaded = "".join(_shaded(part, bits) for part, bits in split_marked(text, spans))
                 colour = self.data.colours.get(system, NEUTRAL)
                 parts.append(

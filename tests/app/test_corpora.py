@@ -36,7 +36,10 @@ def write(tmp_path):
         ("a.csv", CLEAN.encode("utf-16")),
         ("a.csv", CLEAN.replace("\n", "\r\n").encode("cp1252")),
         ("a.csv", "My corpus, v2\n\n" + CLEAN.replace("\nNA", "\n,,\nNA") + ",,\n"),
-        ("a.csv", 'sep=;\n SOURCE ;reference;mt;\nGood day, sir.;Schöne Grüße für 5 €;007;\nNA;"Sie sagte ""ja""";=1+1;\n'),
+        (
+            "a.csv",
+            'sep=;\n SOURCE ;reference;mt;\nGood day, sir.;Schöne Grüße für 5 €;007;\nNA;"Sie sagte ""ja""";=1+1;\n',
+        ),
         ("a.tsv", 'English\treference\tmt\nGood day, sir.\tSchöne Grüße für 5 €\t007\nNA\tSie sagte "ja"\t=1+1'),
         ("a.xlsx", WRITERS["xlsx"](["source", "reference", "mt"], CELLS)),
         ("a.jsonl", WRITERS["jsonl"](["source", "reference", "mt"], CELLS)),
@@ -44,19 +47,40 @@ def write(tmp_path):
     ids=range(9),
 )
 def test_a_table_as_people_save_it(translab, write, name, content):
-    assert translab("corpus", "import", "c", *LANGUAGES, write(name, content), "--json") == {"name": "c", "entries": 2, "human": ["reference"], "systems": ["mt"]}
+    assert translab("corpus", "import", "c", *LANGUAGES, write(name, content), "--json") == {
+        "name": "c",
+        "entries": 2,
+        "human": ["reference"],
+        "systems": ["mt"],
+    }
     assert translab("corpus", "export", "c", "--json") == EXPECTED
 
 
 def test_the_code_page_follows_the_language(translab, write):
-    translab("corpus", "import", "c", "--source-lang=en", "--target-lang=ru", write("a.csv", "source;ref\nBridge;Мост".encode("cp1251")))
+    translab(
+        "corpus",
+        "import",
+        "c",
+        "--source-lang=en",
+        "--target-lang=ru",
+        write("a.csv", "source;ref\nBridge;Мост".encode("cp1251")),
+    )
     assert translab("corpus", "export", "c", "--json")[0]["translations"] == {"ref": "Мост"}
 
 
 def test_aligned_files_keep_their_alignment(translab, write):
-    files = ["--source", write("en.txt", "a\u2028b\r\n\r\nc\x85\td\r\n\r\n"), "--human", write("ref.txt", "x\ny\n\n"), "--system", write("mt.txt", "1\n2\n3")]
+    files = [
+        "--source",
+        write("en.txt", "a\u2028b\r\n\r\nc\x85\td\r\n\r\n"),
+        "--human",
+        write("ref.txt", "x\ny\n\n"),
+        "--system",
+        write("mt.txt", "1\n2\n3"),
+    ]
     translab("corpus", "import", "c", *LANGUAGES, *files)
-    found = [(entry["source"], *entry["translations"].values()) for entry in translab("corpus", "export", "c", "--json")]
+    found = [
+        (entry["source"], *entry["translations"].values()) for entry in translab("corpus", "export", "c", "--json")
+    ]
     assert found == [("a\u2028b", "x", "1"), ("", "y", "2"), ("c\x85\td", "", "3")]
 
 
@@ -119,7 +143,11 @@ def test_other_databases_are_refused_unharmed(translab, database, monkeypatch, t
     with sqlite3.connect(tmp_path / "foreign.db") as connection:
         connection.execute("CREATE TABLE recipes (name)")
     (tmp_path / "text.db").write_text("not a database, " * 20)
-    for name, message in (("newer", "made by a newer Translab"), ("foreign", "not a Translab database"), ("text", "cannot be used")):
+    for name, message in (
+        ("newer", "made by a newer Translab"),
+        ("foreign", "not a Translab database"),
+        ("text", "cannot be used"),
+    ):
         before = (tmp_path / f"{name}.db").read_bytes()
         monkeypatch.setenv("TRANSLAB_DB", str(tmp_path / f"{name}.db"))
         with pytest.raises(SystemExit, match=message):
@@ -141,7 +169,11 @@ def test_translate_and_score_by_command(translab, write):
     first, second, third = translab("corpus", "export", "c", "--json")
     assert first["translations"][model] == "Das Haus ist klein."
     oracle = Oracle(model)
-    assert first["perplexity"] == {model: pytest.approx({name: oracle.ppl_nmt(first["source"], text) for name, text in first["translations"].items()}, abs=1e-3)}
+    assert first["perplexity"] == {
+        model: pytest.approx(
+            {name: oracle.ppl_nmt(first["source"], text) for name, text in first["translations"].items()}, abs=1e-3
+        )
+    }
     assert second["perplexity"][model]["ref"] is None
     assert third["perplexity"] == {model: {"ref": None}}
 
@@ -150,7 +182,7 @@ def test_translate_and_score_by_command(translab, write):
     ("text", "shown"),
     [
         ("„Nein“,\u00a0 sagte sie – leise… ", '"Nein", sagte sie - leise...'),
-        ("&quot;L’eau&quot; &amp;amp; R&D &notes; a&b", "\"L'eau\" & R&D &notes; a&b"),
+        ("&quot;L’eau&quot; &amp;amp; R&D &notes; a&b", '"L\'eau" & R&D &notes; a&b'),
         ("«\u202fOui\u202f» Cafe\u0301\u200b", '"Oui" Café'),
         ("a\nb 👩‍👩‍👧", "a\nb 👩‍👩‍👧"),
     ],
@@ -163,7 +195,10 @@ def test_appearance():
     assert appearance("Cafe\u0301\u00a0zu ") == appearance("Café zu") != appearance("Café  zu")
 
 
-@pytest.mark.parametrize(("source", "target", "first"), [("en", "gl", "Helsinki-NLP/opus-mt-en-gl"), ("gl", "sw", "facebook/nllb-200-distilled-600M")])
+@pytest.mark.parametrize(
+    ("source", "target", "first"),
+    [("en", "gl", "Helsinki-NLP/opus-mt-en-gl"), ("gl", "sw", "facebook/nllb-200-distilled-600M")],
+)
 def test_the_catalogue(translab, source, target, first):
     models = translab("models", "--source-lang", source, "--target-lang", target, "--json")
     assert models[0]["model"] == first

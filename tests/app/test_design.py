@@ -17,7 +17,12 @@ from engine.studies.seating import choose_place
 from engine.studies.spec import PRESETS, parse_spec, read_spec
 
 NAMES = ["ref", *"abcdefg"]
-CORPUS = {line: Entry(line, f"source {line}", {name: f"{name} wrote these very words for {line}" for name in NAMES}, f"doc{line // 5}") for line in range(1, 700)}
+CORPUS = {
+    line: Entry(
+        line, f"source {line}", {name: f"{name} wrote these very words for {line}" for name in NAMES}, f"doc{line // 5}"
+    )
+    for line in range(1, 700)
+}
 
 
 def spec_with(**settings):
@@ -64,13 +69,19 @@ def test_identification(people, systems, size, own, shared, checks, trained, see
 @given(size=st.integers(3, 6), extra=st.integers(0, 2), sets=st.integers(1, 30), seed=st.integers(0, 99))
 def test_best_worst(size, extra, sets, seed):
     names = NAMES[: size + extra]
-    spec = spec_with(kind="best-worst", systems=names, participants=2 * size, seed=seed, best_worst={"sets": sets, "set_size": size})
+    spec = spec_with(
+        kind="best-worst", systems=names, participants=2 * size, seed=seed, best_worst={"sets": sets, "set_size": size}
+    )
     design = design_of(spec)
-    assert all(item["texts"] == [CORPUS[item["line"]].translations[name] for name in item["systems"]] for item in design.items)
+    assert all(
+        item["texts"] == [CORPUS[item["line"]].translations[name] for name in item["systems"]] for item in design.items
+    )
     assert spread(Counter(name for item in design.items for name in set(item["systems"])), names) <= 1
     pairs = Counter(pair for item in design.items for pair in combinations(sorted(item["systems"]), 2))
     assert spread(pairs, list(combinations(sorted(names), 2))) <= 3
-    positions = Counter((task["item"], *at) for place in design.places for task in place["tasks"] for at in enumerate(task["order"]))
+    positions = Counter(
+        (task["item"], *at) for place in design.places for task in place["tasks"] for at in enumerate(task["order"])
+    )
     assert set(positions.values()) == {2}
     assert len(positions) == sets * size * size
     fixed = design_of(spec.changed(best_worst=spec.best_worst.model_dump() | {"order": "fixed"}))
@@ -79,7 +90,10 @@ def test_best_worst(size, extra, sets, seed):
 
 @given(st.lists(st.sampled_from([True, False]), min_size=24, max_size=24), st.integers(0, 9))
 def test_groups_fill_by_expertise_and_conditions_stay_even(arrivals, seed):
-    seats = [{"number": n, "group_number": n // 3, "condition": "ab"[n // 3 % 2], "held": False, "expert": None} for n in range(48)]
+    seats = [
+        {"number": n, "group_number": n // 3, "condition": "ab"[n // 3 % 2], "held": False, "expert": None}
+        for n in range(48)
+    ]
     for expert in arrivals:
         seats[choose_place(seats, expert, random.Random(seed))].update(held=True, expert=expert)
     held = [seat for seat in seats if seat["held"]]
@@ -94,16 +108,34 @@ def test_context_stays_within_the_document():
     design = design_of(spec_with(systems=["a"], identify={"human": "ref"}, context=2, participants=3))
     for item in design.items:
         line = item["line"]
-        assert item["before"] == [f"source {other}" for other in (line - 2, line - 1) if other // 5 == line // 5 and other in CORPUS]
-        assert item["after"] == [f"source {other}" for other in (line + 1, line + 2) if other // 5 == line // 5 and other in CORPUS]
+        assert item["before"] == [
+            f"source {other}" for other in (line - 2, line - 1) if other // 5 == line // 5 and other in CORPUS
+        ]
+        assert item["after"] == [
+            f"source {other}" for other in (line + 1, line + 2) if other // 5 == line // 5 and other in CORPUS
+        ]
 
 
 def test_screening_and_giveaways():
-    rows = [("CANARY GUID 1", "a", "b"), ("one", "", "b"), ("two", "„a“", "&quot;a&quot;"), ("three", "„lang“", '"x"'), ("three", "c", "d"), ("a b c d", "c", "d")]
+    rows = [
+        ("CANARY GUID 1", "a", "b"),
+        ("one", "", "b"),
+        ("two", "„a“", "&quot;a&quot;"),
+        ("three", "„lang“", '"x"'),
+        ("three", "c", "d"),
+        ("a b c d", "c", "d"),
+    ]
     entries = [Entry(line, source, {"ref": human, "mt": machine}) for line, (source, human, machine) in enumerate(rows)]
     spec = spec_with(filters={"max_words": 3})
     found = screen(spec, entries, ["ref", "mt"])
-    outcomes = ["canary line", "empty text", "two translations look the same", "kept", "repeated source", "too short or too long"]
+    outcomes = [
+        "canary line",
+        "empty text",
+        "two translations look the same",
+        "kept",
+        "repeated source",
+        "too short or too long",
+    ]
     assert found.counts == {("", outcome): 1 for outcome in outcomes}
     cues = {row["cue"]: (row["imported"], row["shown"]) for row in giveaways(spec, found.kept, "ref", ["mt"])}
     assert (cues["Typographic quotes"], cues["Length"], cues["Spacing"]) == ((100, 50), (100, 100), (50, 50))

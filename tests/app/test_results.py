@@ -16,7 +16,13 @@ from workflows.exports import Subject
 
 KINDS = ["identify", "best-worst"]
 QUESTIONS = [
-    {"id": "job", "type": "single", "text": "Job?", "options": ["=translator", "other"], "expert_options": ["=translator"]},
+    {
+        "id": "job",
+        "type": "single",
+        "text": "Job?",
+        "options": ["=translator", "other"],
+        "expert_options": ["=translator"],
+    },
     {"id": "ease", "type": "scale", "text": "Ease?", "min": 1, "max": 5},
 ]
 
@@ -34,7 +40,10 @@ def test_analyze_reads_what_export_writes(translab, tmp_path, settings, suffix):
         Person(study, f"{number:020}").finish()
     studies.exclude(study, "P1", "a test")
     translab("study", "export", study.name, tmp_path / f"out.{suffix}")
-    direct, again = translab("study", "results", study.name, "--json"), translab("analyze", settings["kind"], tmp_path / f"out.{suffix}", "--json")
+    direct, again = (
+        translab("study", "results", study.name, "--json"),
+        translab("analyze", settings["kind"], tmp_path / f"out.{suffix}", "--json"),
+    )
     assert direct["participants"] == 5
 
     def rounded(document):  # a workbook keeps 16 digits
@@ -51,7 +60,9 @@ def test_too_little_data_is_said_in_words(translab, tmp_path, kind, scored):
 
     def alike(step):
         order = sorted(range(len(step.get("texts", ()))), key=lambda index: not step["texts"][index].endswith("Haus"))
-        return {"agree": True, "job": "other", "ease": 3, "best_rating": 0, "worst_rating": 0} | dict(zip(step["picks"], order, strict=False))
+        return {"agree": True, "job": "other", "ease": 3, "best_rating": 0, "worst_rating": 0} | dict(
+            zip(step["picks"], order, strict=False)
+        )
 
     def check():
         text = translab("study", "results", study.name)
@@ -79,10 +90,17 @@ def test_every_mark_and_cell_leads_to_its_sentences(translab):
                 assert "n = " in part.note
                 if isinstance(part, Table):
                     subset, row = part.behind(0, list(part.rows[0])[-1]), part.rows[0]
-                    assert len(subset.frame) == int(row.get("n", len(subset.frame))) or part.title in ("Orders shown", "Position bias")
+                    assert len(subset.frame) == int(row.get("n", len(subset.frame))) or part.title in (
+                        "Orders shown",
+                        "Position bias",
+                    )
                 else:
                     layer = part.chart["layer"][-1]
-                    mark = next(mark for mark in part.chart["datasets"][layer.get("data", part.chart.get("data"))["name"]] if mark["n"])
+                    mark = next(
+                        mark
+                        for mark in part.chart["datasets"][layer.get("data", part.chart.get("data"))["name"]]
+                        if mark["n"]
+                    )
                     subset = part.behind(mark["key"])
                     assert len(subset.frame) == mark["n"]
                 assert all(example.source and example.candidates[0].text for example in examples(subset.frame, 0, 5)[0])
@@ -92,7 +110,14 @@ def test_users_text_stays_text_in_every_file(translab, tmp_path):
     names = ["<script>alert(1)</script>", "=cmd|x", "50%_\\input{x}"]
     columns = {name: [f"=SUM({name}) {line}\x0b" for line in range(5)] for name in names}
     corpora.store("corpus", "en", "de", Texts([f"@source {line}" for line in range(5)], {}, columns))
-    study = launch("best-worst", name="<b>study</b>", best_worst={"set_size": 3}, access="prolific", completion_code="x", uniform_typography=False)
+    study = launch(
+        "best-worst",
+        name="<b>study</b>",
+        best_worst={"set_size": 3},
+        access="prolific",
+        completion_code="x",
+        uniform_typography=False,
+    )
     person = Person(study, prolific={"pid": "PROLIFIC1"})
     person.finish(lambda step: person.respond(step) | {"comment": "+1 <img src=x>"})
     for name in ("out.csv", "out.xlsx"):
@@ -105,7 +130,9 @@ def test_users_text_stays_text_in_every_file(translab, tmp_path):
     translab("study", "export", study.name, tmp_path / "people.csv", "--prolific-ids", "--participants")
     assert "PROLIFIC1" in (tmp_path / "people.csv").read_text(encoding="utf-8")
 
-    translab("study", "results", study.name, "--report", tmp_path / "report.html", "--figures", tmp_path / "figures.zip")
+    translab(
+        "study", "results", study.name, "--report", tmp_path / "report.html", "--figures", tmp_path / "figures.zip"
+    )
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert not re.search(r"<script|<img|<b>|\bsrc=\"|href=", report)
     assert "each participant judged 5 of 5 sets of 3 translations" in report

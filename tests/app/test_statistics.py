@@ -24,9 +24,26 @@ PAPER = parse_spec({"name": "s", "corpus": "c", "kind": "identify"})
 def judgments(seed=0, people=30):
     rng = np.random.default_rng(seed)
     person, entry = planner.identify_layout(PAPER, people)
-    perplexities = {name: rng.lognormal(2, 0.6, entry.max() + 1).round()[entry] + 1 for name in ("ppl_nmt_ht", "ppl_nmt_mt", "ppl_llm_ht", "ppl_llm_mt")}
-    ids = {"participant": person, "item": entry, "entry": entry, "group": (person // 3).astype(str), "system": (entry % 3).astype(str), "condition": ""}
-    return pd.DataFrame({**ids, "expert": person % 2, "correct": planner.simulate_accuracy(rng, 1, person, entry, 0.6)[0], **perplexities})
+    perplexities = {
+        name: rng.lognormal(2, 0.6, entry.max() + 1).round()[entry] + 1
+        for name in ("ppl_nmt_ht", "ppl_nmt_mt", "ppl_llm_ht", "ppl_llm_mt")
+    }
+    ids = {
+        "participant": person,
+        "item": entry,
+        "entry": entry,
+        "group": (person // 3).astype(str),
+        "system": (entry % 3).astype(str),
+        "condition": "",
+    }
+    return pd.DataFrame(
+        {
+            **ids,
+            "expert": person % 2,
+            "correct": planner.simulate_accuracy(rng, 1, person, entry, 0.6)[0],
+            **perplexities,
+        }
+    )
 
 
 def choices(seed=0, people=12, sets=15):
@@ -36,7 +53,15 @@ def choices(seed=0, people=12, sets=15):
         for person in range(people):
             order, appeal = rng.permutation(4), shown * 0.4 + luck + rng.gumbel(size=4)
             names = {f"item{place}": "abcde"[shown[index]] for place, index in enumerate(order, 1)}
-            rows.append({"participant": f"p{person}", "set": f"s{number}", **names, "best": "abcde"[shown[appeal.argmax()]], "worst": "abcde"[shown[appeal.argmin()]]})
+            rows.append(
+                {
+                    "participant": f"p{person}",
+                    "set": f"s{number}",
+                    **names,
+                    "best": "abcde"[shown[appeal.argmax()]],
+                    "worst": "abcde"[shown[appeal.argmin()]],
+                }
+            )
     return pd.DataFrame(rows).assign(best_rating=np.nan, worst_rating=np.nan, condition="")
 
 
@@ -45,7 +70,12 @@ def test_published_best_worst(translab, data):
     path = data / "published/best-worst-judgments.csv"
     found = translab("analyze", "best-worst", path, "--json")["systems"]
     table = {name: (row["sum"], round(row["mean"], 2), row["best"], row["worst"]) for name, row in found.items()}
-    assert table == {"HT": (33, 0.89, 24, 13), "GT": (-25, -1.25, 7, 13), "DL": (25, 1.04, 15, 9), "BT": (-20, -1.05, 4, 15)}
+    assert table == {
+        "HT": (33, 0.89, 24, 13),
+        "GT": (-25, -1.25, 7, 13),
+        "DL": (25, 1.04, 15, 9),
+        "BT": (-20, -1.05, 4, 15),
+    }
     without = translab("analyze", "best-worst", path, "--without-set", 3, "--json")["systems"]
     assert {name: row["sum"] for name, row in without.items()} == {"HT": 36, "GT": -22, "DL": 10, "BT": -17}
     text = translab("analyze", "best-worst", path)
@@ -65,9 +95,16 @@ def test_published_agreement(translab, data):
 def test_published_alphas(translab, data, tmp_path):
     """The textbook matrices have more than two labels, so they come in through the `choice` column."""
     for example in pd.read_json(data / "published/krippendorff.json").to_dict("records"):
-        rows = [f"{coder},{unit},0,{label}" for coder, labels in enumerate(example["matrix"]) for unit, label in enumerate(labels) if label]
+        rows = [
+            f"{coder},{unit},0,{label}"
+            for coder, labels in enumerate(example["matrix"])
+            for unit, label in enumerate(labels)
+            if label
+        ]
         (tmp_path / "a.csv").write_text("\n".join(["participant,item,correct,choice", *rows]))
-        assert translab("analyze", "identify", tmp_path / "a.csv", "--json")["agreement"][-1]["alpha"] == pytest.approx(example["alpha"]["nominal"], abs=5e-4)
+        assert translab("analyze", "identify", tmp_path / "a.csv", "--json")["agreement"][-1]["alpha"] == pytest.approx(
+            example["alpha"]["nominal"], abs=5e-4
+        )
 
 
 def test_ruddit(translab, data):
@@ -86,9 +123,14 @@ def test_cluster_robust_errors_match_statsmodels(seed):
     covariances = cov_cluster_2groups(sm.OLS(frame["correct"], np.ones(len(frame))).fit(), *groups)
     assert mean.error == pytest.approx(max(matrix[0, 0] for matrix in covariances) ** 0.5)
     assert mean.interval() == pytest.approx(stats.t.interval(0.95, 29, mean.value, mean.error))
-    slope, fitted = inference.logistic_slope(frame["correct"].to_numpy(), gap, *groups), sm.Logit(frame["correct"].to_numpy(), sm.add_constant(gap)).fit(disp=0)
+    slope, fitted = (
+        inference.logistic_slope(frame["correct"].to_numpy(), gap, *groups),
+        sm.Logit(frame["correct"].to_numpy(), sm.add_constant(gap)).fit(disp=0),
+    )
     assert slope.value == pytest.approx(fitted.params[1])
-    assert slope.error == pytest.approx(max(matrix[1, 1] for matrix in cov_cluster_2groups(fitted, *groups)) ** 0.5, rel=2e-3)
+    assert slope.error == pytest.approx(
+        max(matrix[1, 1] for matrix in cov_cluster_2groups(fitted, *groups)) ** 0.5, rel=2e-3
+    )
 
 
 @given(st.lists(st.sampled_from([-1, -0.5, 0, 0.5, 1]), min_size=1, max_size=10))
@@ -112,9 +154,18 @@ def test_accuracy_bins_and_agreement_by_brute_force():
         wanted = {"all": (0, 1), "experts": (1,), "non-experts": (0,)}[row["split"]]
         cell = [one for one in records if one["expert"] in wanted and row["system"] in ("all", one["system"])]
         assert row["human"] == pytest.approx(100 * np.mean([one["correct"] for one in cell]))
-        assert row["ppl_llm"] == pytest.approx(np.mean([50 if one["ppl_llm_ht"] == one["ppl_llm_mt"] else 100 * (one["ppl_llm_ht"] > one["ppl_llm_mt"]) for one in cell]))
+        assert row["ppl_llm"] == pytest.approx(
+            np.mean(
+                [
+                    50 if one["ppl_llm_ht"] == one["ppl_llm_mt"] else 100 * (one["ppl_llm_ht"] > one["ppl_llm_mt"])
+                    for one in cell
+                ]
+            )
+        )
 
-    ranked = sorted(((one["ppl_nmt_ht"] - one["ppl_nmt_mt"], one["correct"]) for one in records), key=lambda pair: pair[0])
+    ranked = sorted(
+        ((one["ppl_nmt_ht"] - one["ppl_nmt_mt"], one["correct"]) for one in records), key=lambda pair: pair[0]
+    )
     parts = [np.array([ranked.pop(0) for _ in range(size)]) for size in [26] * 10 + [25] * 10]
     expected = [(part[:, 0].mean(), part[:, 0].std(ddof=1), 100 * part[:, 1].mean()) for part in parts]
     assert np.allclose([(row["mean"], row["sd"], row["accuracy"]) for row in found["bins"][:20]], expected)
@@ -129,7 +180,9 @@ def test_parity_is_shown_only_with_enough_answers():
     def pooled(people):
         frame = judgments(people=people)
         frame["correct"] = np.random.default_rng(3).permutation(len(frame)) % 2
-        return identify.accuracy(frame[["participant", "entry", "correct", *frame.filter(like="ppl")]].assign(expert=np.nan, system=""))[0][0]
+        return identify.accuracy(
+            frame[["participant", "entry", "correct", *frame.filter(like="ppl")]].assign(expert=np.nan, system="")
+        )[0][0]
 
     few, many = pooled(6), pooled(120)
     assert (few["parity"], many["parity"]) == ("inconclusive", "equivalent")
@@ -140,7 +193,9 @@ def test_conditions_are_reported_apart():
     frame = judgments().assign(condition=lambda rows: np.where(rows["participant"] < 15, "a", "b"))
     found = identify.analyse(frame)
     means = 100 * frame.groupby("condition")["correct"].mean()
-    assert {row["condition"]: row["human"] for row in found["accuracy"] if row["split"] == row["system"] == "all"} == pytest.approx(means.to_dict())
+    assert {
+        row["condition"]: row["human"] for row in found["accuracy"] if row["split"] == row["system"] == "all"
+    } == pytest.approx(means.to_dict())
     assert found["conditions"][0]["value"] == pytest.approx(means["a"] - means["b"])
 
 
@@ -153,24 +208,41 @@ def test_best_worst_by_brute_force():
 
     def log_likelihoods(free):
         value = dict(zip("abcde", [*free, -sum(free)], strict=True))
-        return np.array([value[one["best"]] - value[one["worst"]] - special.logsumexp([value[a] - value[b] for a, b in permutations(shown(one), 2)]) for one in records])
+        return np.array(
+            [
+                value[one["best"]]
+                - value[one["worst"]]
+                - special.logsumexp([value[a] - value[b] for a, b in permutations(shown(one), 2)])
+                for one in records
+            ]
+        )
 
     fitted = optimize.minimize(lambda free: -log_likelihoods(free).sum(), np.zeros(4)).x
     assert [found["systems"][name]["utility"] for name in "abcd"] == pytest.approx(fitted, abs=1e-3)
     curvature = -sm.tools.numdiff.approx_hess(fitted, lambda free: log_likelihoods(free).sum())
-    errors, _ = inference.clustered_error(np.linalg.solve(curvature, sm.tools.numdiff.approx_fprime(fitted, log_likelihoods).T), frame["participant"], frame["set"])
+    errors, _ = inference.clustered_error(
+        np.linalg.solve(curvature, sm.tools.numdiff.approx_fprime(fitted, log_likelihoods).T),
+        frame["participant"],
+        frame["set"],
+    )
     halves = [found["systems"][name]["utility_high"] - found["systems"][name]["utility"] for name in "abcd"]
     assert halves == pytest.approx(errors * stats.t.ppf(0.975, 11), rel=1e-2)
 
     for pair in found["pairs"]:
         both = [one for one in records if {pair["first"], pair["second"]} <= set(shown(one))]
-        assert (pair["n"], pair["wins"]) == (len(both), sum(one["best"] == pair["first"] or one["worst"] == pair["second"] for one in both))
+        assert (pair["n"], pair["wins"]) == (
+            len(both),
+            sum(one["best"] == pair["first"] or one["worst"] == pair["second"] for one in both),
+        )
     assert found["positions"][0]["value"] == pytest.approx(100 * (frame["best"] == frame["item1"]).mean())
 
 
 def test_split_half_of_two_people():
     frame = choices(people=2)
-    scores = [[row["count_score"] for row in best_worst.counts(best_worst.Choices.of(part)).values()] for _, part in frame.groupby("participant")]
+    scores = [
+        [row["count_score"] for row in best_worst.counts(best_worst.Choices.of(part)).values()]
+        for _, part in frame.groupby("participant")
+    ]
     assert best_worst.analyse(frame)["split_half"] == pytest.approx(stats.pearsonr(*scores).statistic)
 
 
@@ -208,4 +280,9 @@ def test_best_worst_intervals_cover(people, sets, gap):
 def test_surprisal_survives_normalised_and_unknown_pieces():
     text, pieces = "El año… ist", [" El", " ", "a", "", "o", "...", " is", "t", ""]
     found = word_surprisals(text, pieces, [-np.log(2)] * len(pieces))
-    assert [(text[start:end], round(bits)) for start, end, bits in found] == [("El", 1), ("año", 4), ("…", 1), ("ist", 2)]
+    assert [(text[start:end], round(bits)) for start, end, bits in found] == [
+        ("El", 1),
+        ("año", 4),
+        ("…", 1),
+        ("ist", 2),
+    ]

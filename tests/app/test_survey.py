@@ -10,7 +10,15 @@ from engine.studies.spec import PRESETS
 from tests.studies import ENDINGS, HUMAN, Person, launch, make_corpus
 from workflows import corpora, demo, results, studies
 
-EXPERT = [{"id": "job", "type": "single", "text": "Job?", "options": ["translator", "other"], "expert_options": ["translator"]}]
+EXPERT = [
+    {
+        "id": "job",
+        "type": "single",
+        "text": "Job?",
+        "options": ["translator", "other"],
+        "expert_options": ["translator"],
+    }
+]
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +31,10 @@ def data_of(study):
 
 
 def pick_human(step):
-    return {"agree": True, "choice": next((i for i, text in enumerate(step.get("texts", ())) if text.endswith(ENDINGS[HUMAN])), 0)}
+    return {
+        "agree": True,
+        "choice": next((i for i, text in enumerate(step.get("texts", ())) if text.endswith(ENDINGS[HUMAN])), 0),
+    }
 
 
 def test_each_answer_is_stored_once_with_what_was_shown():
@@ -39,7 +50,18 @@ def test_each_answer_is_stored_once_with_what_was_shown():
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"worst": 0}, {"worst": 4}, {"best": True}, {"best": None}, {"best_rating": 5}, {"worst_rating": 1}, {"best_rating": "1"}, {"comment": "x" * 5001}, {"comment": ["x"]}]
+    "wrong",
+    [
+        {"worst": 0},
+        {"worst": 4},
+        {"best": True},
+        {"best": None},
+        {"best_rating": 5},
+        {"worst_rating": 1},
+        {"best_rating": "1"},
+        {"comment": "x" * 5001},
+        {"comment": ["x"]},
+    ],
 )
 def test_an_answer_that_does_not_fit_is_rejected(wrong):
     person, right = Person(launch("best-worst")), {"best": 0, "worst": 2, "best_rating": 0, "worst_rating": 0}
@@ -55,17 +77,24 @@ def test_nothing_is_stored_before_consent():
 
 
 def test_the_code_and_the_key_come_only_after_the_answer():
-    study = launch(**PRESETS["training"] | {"participants": 6}, completion_code="C0DE", attention_checks=1, before=EXPERT)
+    study = launch(
+        **PRESETS["training"] | {"participants": 6}, completion_code="C0DE", attention_checks=1, before=EXPERT
+    )
     trained = 0
     for person in (Person(study, role="expert") for _ in range(2)):
         reply = person.send(("consent", {"agree": True}), ("before", {"job": "other"}))
-        assert not any(secret in json.dumps(reply) for secret in ("C0DE", "Sys", "Ref", "human", "perplex", "expert_", "check", "trained", "shared"))
+        assert not any(
+            secret in json.dumps(reply)
+            for secret in ("C0DE", "Sys", "Ref", "human", "perplex", "expert_", "check", "trained", "shared")
+        )
         for step in reply["steps"][2:]:
             reply = person.send((step["id"], pick_human(step)))
             if step["kind"] == "practice":
                 feedback, trained = reply["feedback"][step["id"]], trained + 1
                 assert feedback["human"] == feedback["choice"]
-                assert [[part for part, marked in parts if marked] for parts in feedback["parts"]] == [[text.split()[-1]] for text in step["texts"]]
+                assert [[part for part, marked in parts if marked] for parts in feedback["parts"]] == [
+                    [text.split()[-1]] for text in step["texts"]
+                ]
             elif step["picks"]:
                 assert step["id"] not in reply.get("feedback", {})
         assert (reply["status"], reply["code"]) == ("done", "C0DE")
@@ -140,13 +169,30 @@ def test_personal_and_prolific_links_admit_one_person_once(translab):
 
 def test_flags_and_reversible_exclusion(translab):
     study = launch(identify={"own_entries": 10}, attention_checks=2, participants=3)
-    Person(study).finish(lambda step: {"agree": True, "choice": next((i for i, text in enumerate(step.get("texts", ())) if text.startswith("Der Satz Nummer")), 0)})
-    Person(study).finish(lambda step: {"agree": True, "choice": next((i for i, text in enumerate(step.get("texts", ())) if not text.startswith("Der Satz Nummer")), 1)})
+    Person(study).finish(
+        lambda step: {
+            "agree": True,
+            "choice": next(
+                (i for i, text in enumerate(step.get("texts", ())) if text.startswith("Der Satz Nummer")), 0
+            ),
+        }
+    )
+    Person(study).finish(
+        lambda step: {
+            "agree": True,
+            "choice": next(
+                (i for i, text in enumerate(step.get("texts", ())) if not text.startswith("Der Satz Nummer")), 1
+            ),
+        }
+    )
     Person(study).finish(pick_human)
     change("UPDATE answers SET milliseconds = 200 WHERE participant_id = 2")
     change("UPDATE studies SET revision = revision + 1")
     listed = translab("study", "participants", study.name, "--json")
-    assert [person["flags"] for person in listed[:2]] == ["always one side", "too fast, always one side, failed 2 of 2 checks"]
+    assert [person["flags"] for person in listed[:2]] == [
+        "always one side",
+        "too fast, always one side, failed 2 of 2 checks",
+    ]
     assert "side" not in listed[2]["flags"]
     translab("study", "exclude", study.name, "P2", "--reason", "sped")
     assert translab("study", "participants", study.name, "--json")[1]["excluded_because"] == "sped"
@@ -162,7 +208,9 @@ def test_withdrawal_erases_the_answers_from_the_file(database):
     stayer.finish()
 
     def on_disk():
-        return b"".join(path.read_bytes() for path in database.parent.glob("translab.db*") if not path.name.endswith("shm"))
+        return b"".join(
+            path.read_bytes() for path in database.parent.glob("translab.db*") if not path.name.endswith("shm")
+        )
 
     assert b"SECRET-OPINION" in on_disk()
     leaver.withdraw()
@@ -188,9 +236,20 @@ def test_the_demo_stays_apart_and_can_be_removed(translab):
 def test_the_first_papers_design_on_wmt24(translab, data, tmp_path):
     folder, systems = data / "wmt24-en-es", ["GPT-4", "ONLINE-B", "Unbabel-Tower70B"]
     files = ["--source", folder / "source.txt", "--human", folder / "refA.txt", "--documents", folder / "docs.tsv"]
-    translab("corpus", "import", "wmt", "--source-lang=en", "--target-lang=es", *files, *(f"--system={folder}/systems/{name}.txt" for name in systems))
+    translab(
+        "corpus",
+        "import",
+        "wmt",
+        "--source-lang=en",
+        "--target-lang=es",
+        *files,
+        *(f"--system={folder}/systems/{name}.txt" for name in systems),
+    )
     spec = tmp_path / "study.toml"
-    spec.write_text(translab("study", "template", "identify", "--corpus", "wmt", "--name", "paper", "--language", "es"), encoding="utf-8")
+    spec.write_text(
+        translab("study", "template", "identify", "--corpus", "wmt", "--name", "paper", "--language", "es"),
+        encoding="utf-8",
+    )
     check = translab("study", "check", spec, "--json")
     assert check["needed"] == 410
     assert {"part": "canary", "outcome": "canary line", "entries": 1} in check["entries"]
@@ -201,4 +260,6 @@ def test_the_first_papers_design_on_wmt24(translab, data, tmp_path):
     found = translab("study", "results", "paper", "--json")
     assert (found["judgments"], found["participants"]) == (510, 30)
     assert [row["items"] for row in found["agreement"]] == [5] * 10 + [50]
-    assert {row["system"] for row in found["accuracy"] if row["split"] == "all" and 168 <= row["n"] <= 172} == set(systems)
+    assert {row["system"] for row in found["accuracy"] if row["split"] == "all" and 168 <= row["n"] <= 172} == set(
+        systems
+    )

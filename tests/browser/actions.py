@@ -1,8 +1,22 @@
 """What people do in the browser."""
 
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+def launch_chromium(playwright):
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None and not Path(playwright.chromium.executable_path).exists():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], capture_output=True, timeout=300)
+    return playwright.chromium.launch(
+        executable_path=path, args=["--disable-background-networking", "--disable-component-update"]
+    )
 
 
 def at_step(page, step):
@@ -15,7 +29,9 @@ def next_step(page):
 
 
 def fill_step(page):
-    for index, text in enumerate(page.locator(".card:not(.still) .text").all()[: 1 + bool(page.locator(".pick").count())]):
+    for index, text in enumerate(
+        page.locator(".card:not(.still) .text").all()[: 1 + bool(page.locator(".pick").count())]
+    ):
         text.click(position={"x": 3 + index, "y": 5})
     for group in page.locator("fieldset, label:has([name=agree])").all():
         group.locator("input").first.check()

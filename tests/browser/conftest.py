@@ -1,7 +1,5 @@
 import os
-import shutil
 import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
@@ -9,14 +7,9 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.server import Server
 from workflows import access
 
+from .actions import launch_chromium
+
 expect.set_options(timeout=20_000)
-
-
-def launch_chromium(playwright):
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None and not os.path.exists(playwright.chromium.executable_path):  # noqa: PTH110
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], capture_output=True, timeout=300)
-    return playwright.chromium.launch(executable_path=path, args=["--disable-background-networking", "--disable-component-update"])
 
 
 @pytest.fixture(scope="session")

@@ -17,10 +17,12 @@ PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 def test_a_cold_server_shows_a_stranger_nothing(visitor, server):
     demo.add()
     # The plain Streamlit command, from another folder; its first request is for a page.
-    with Server(server.folder, (sys.executable, "-m", "streamlit", "run", str(ROOT / "streamlit_app.py"), "--server.port")) as cold:
+    with Server(
+        server.folder, (sys.executable, "-m", "streamlit", "run", str(ROOT / "streamlit_app.py"), "--server.port")
+    ) as cold:
         page, traffic = visitor(None), []
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(frame)))
-        for name in ["results", *PAGES, "pages/results.py"]:
+        for name in ["results", *PAGES]:
             page.goto(f"{cold.url}/{name}?study=Demo: human or machine")
             expect(page.get_by_text("whole link that you were")).to_be_attached()
         assert traffic

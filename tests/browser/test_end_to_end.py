@@ -19,7 +19,11 @@ def corpus_file(optional_data, folder):
         return optional_data / "ted-en-de/ted.csv"
     snapshot = json.loads(demo.SNAPSHOT.read_text(encoding="utf-8"))
     header = ["source", *("reference" if system["human"] else system["name"] for system in snapshot["systems"])]
-    (folder / "demo.jsonl").write_bytes(to_json_lines(header, zip(snapshot["sources"], *(system["texts"] for system in snapshot["systems"]), strict=True)))
+    (folder / "demo.jsonl").write_bytes(
+        to_json_lines(
+            header, zip(snapshot["sources"], *(system["texts"] for system in snapshot["systems"]), strict=True)
+        )
+    )
     return folder / "demo.jsonl"
 
 
@@ -63,10 +67,16 @@ def test_the_main_job(server, visitor, optional_data, tmp_path):
         participant = visitor(identify)
         advance_to(participant, "done")
         participant.close()
-        expect(page.get_by_text(re.compile(f"picked the human translation in \\d+% of {3 * people} judgments"))).to_be_visible()
+        expect(
+            page.get_by_text(re.compile(f"picked the human translation in \\d+% of {3 * people} judgments"))
+        ).to_be_visible()
     expect(page.get_by_role("progressbar")).to_have_count(0, timeout=SLOW)
     expect(page.get_by_text("has scores for")).to_have_count(0)
-    for tab, text in (("Perplexity", "The median perplexity"), ("Bins", "n = 9 judgments in 9 bins"), ("Agreement", "6 judgments of 2 shared items")):
+    for tab, text in (
+        ("Perplexity", "The median perplexity"),
+        ("Bins", "n = 9 judgments in 9 bins"),
+        ("Agreement", "6 judgments of 2 shared items"),
+    ):
         open_tab(page, tab)
         expect(page.get_by_text(text).first).to_be_visible()
 

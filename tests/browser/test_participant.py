@@ -15,7 +15,13 @@ from workflows import corpora, results, studies
 from .actions import PHONE, advance_to, at_step, fill_step, submit
 
 QUESTIONS = [
-    {"id": "job", "type": "single", "text": "Job", "options": ["translator", "other"], "expert_options": ["translator"]},
+    {
+        "id": "job",
+        "type": "single",
+        "text": "Job",
+        "options": ["translator", "other"],
+        "expert_options": ["translator"],
+    },
     {"id": "tools", "type": "multiple", "text": "Tools", "options": ["paper", "screen", "voice"]},
     {"id": "ease", "type": "scale", "text": "Ease", "min": 1, "max": 7, "min_label": "hard", "max_label": "easy"},
     {"id": "years", "type": "number", "text": "Years", "min": 0, "max": 80},
@@ -33,13 +39,28 @@ def data_of(study):
 
 
 def serious_findings(page):
-    return [finding["id"] for finding in Axe().run(page).response["violations"] if finding["impact"] in ("serious", "critical")]
+    return [
+        finding["id"]
+        for finding in Axe().run(page).response["violations"]
+        if finding["impact"] in ("serious", "critical")
+    ]
 
 
-@pytest.mark.parametrize(("language", "scheme", "thanks"), [("en", "light", "Thank you"), ("es", "dark", "Gracias"), ("de", "light", "Vielen Dank")])
+@pytest.mark.parametrize(
+    ("language", "scheme", "thanks"),
+    [("en", "light", "Thank you"), ("es", "dark", "Gracias"), ("de", "light", "Vielen Dank")],
+)
 def test_a_phone_and_a_screen_reader(visitor, language, scheme, thanks):
-    settings = PRESETS["training"] | {"conditions": [{"name": "trained", "practice": 1, "highlight": True}], "participants": 3} if language == "en" else {"kind": "best-worst"}
-    page = visitor(studies.link(launch(**settings, language=language, before=QUESTIONS[:3], context=1)), color_scheme=scheme, **PHONE)
+    settings = (
+        PRESETS["training"] | {"conditions": [{"name": "trained", "practice": 1, "highlight": True}], "participants": 3}
+        if language == "en"
+        else {"kind": "best-worst"}
+    )
+    page = visitor(
+        studies.link(launch(**settings, language=language, before=QUESTIONS[:3], context=1)),
+        color_scheme=scheme,
+        **PHONE,
+    )
     for step in ("consent", "before", "example", "item-1", "feedback item-1" if language == "en" else "item-2", "done"):
         advance_to(page, step)
         assert serious_findings(page) == [], step
@@ -66,7 +87,14 @@ def test_questions_say_what_is_missing(visitor):
     page.get_by_label("Notes").fill("bye")
     advance_to(page, "done")
     (person,) = data_of(study).people.to_dict("records")
-    assert person["answers"] == {"job": "translator", "tools": ["paper", "voice"], "ease": 7, "years": 2.5, "notes": "1 <b>\n2", "last": "bye"}
+    assert person["answers"] == {
+        "job": "translator",
+        "tools": ["paper", "voice"],
+        "ease": 7,
+        "years": 2.5,
+        "notes": "1 <b>\n2",
+        "last": "bye",
+    }
     assert person["expert"] == 1
 
 
@@ -89,7 +117,12 @@ def test_keys_double_clicks_and_reloads(visitor):
     at_step(page, "item-2")
     (judgment,) = data_of(study).judgments.to_dict("records")
     assert [judgment[f"text{place}"] for place in range(1, 5)] == texts
-    assert (judgment["best"], judgment["worst"], judgment["best_rating"], judgment["worst_rating"]) == (judgment["item3"], judgment["item1"], 4, -2)
+    assert (judgment["best"], judgment["worst"], judgment["best_rating"], judgment["worst_rating"]) == (
+        judgment["item3"],
+        judgment["item1"],
+        4,
+        -2,
+    )
     assert judgment["comment"] == "half a 2nd thou"
     assert judgment["milliseconds"] > 0
 
@@ -129,7 +162,9 @@ def test_a_dropped_connection_and_a_restart_lose_nothing(visitor, server):
     page.context.set_offline(False)
     try:
         page.get_by_label("Comment").click()
-        expect(page.get_by_text("Connection error")).to_be_attached(timeout=60_000)  # Streamlit's dialog, which must not get in the way
+        expect(page.get_by_text("Connection error")).to_be_attached(
+            timeout=60_000
+        )  # Streamlit's dialog, which must not get in the way
         page.keyboard.type("typed while down")
         fill_step(page)
         submit(page)
@@ -138,20 +173,34 @@ def test_a_dropped_connection_and_a_restart_lose_nothing(visitor, server):
     finally:
         server.start()
     expect(page.get_by_text("C0DE")).to_be_visible()
-    assert data_of(study).judgments[["position", "comment"]].to_numpy().tolist() == [[1, ""], [2, ""], [3, "typed while down"]]
+    assert data_of(study).judgments[["position", "comment"]].to_numpy().tolist() == [
+        [1, ""],
+        [2, ""],
+        [3, "typed while down"],
+    ]
 
 
 def test_blind_and_anonymous(visitor, server):
     study = launch(attention_checks=1, name="SecretStudyName")
     page, traffic = visitor(None, user_agent="TellTaleBrowser"), []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(frame.decode(errors="ignore"))))
+    page.on(
+        "websocket",
+        lambda socket: socket.on("framereceived", lambda frame: traffic.append(frame.decode(errors="ignore"))),
+    )
     page.on("response", lambda response: traffic.append(response.text()) if "/api/" in response.url else None)
-    page.on("request", lambda request: None if request.url.startswith((server.url, "blob:", "data:")) else traffic.append("OutsideHost"))
+    page.on(
+        "request",
+        lambda request: (
+            None if request.url.startswith((server.url, "blob:", "data:")) else traffic.append("OutsideHost")
+        ),
+    )
     page.goto(studies.link(study))
     advance_to(page, "done")
     traffic += [page.content(), page.evaluate("JSON.stringify(localStorage)")]
     assert any("handelt von" in part for part in traffic)
-    assert not re.search("Sys[A-Z]|RefHuman|ppl_|erplexit|SecretStudyName|scrambled|Playground|OutsideHost", " ".join(traffic))
+    assert not re.search(
+        "Sys[A-Z]|RefHuman|ppl_|erplexit|SecretStudyName|scrambled|Playground|OutsideHost", " ".join(traffic)
+    )
     stored = json.dumps([rows(f"SELECT * FROM {table}") for table in ("participants", "answers")])
     assert "TellTale" not in stored
     assert "127.0.0.1" not in stored
@@ -182,7 +231,9 @@ def test_prolific_and_withdrawal(visitor):
     page = visitor(link)
     advance_to(page, "done")
     expect(page.get_by_role("link", name="Return to Prolific")).to_have_attribute("href", re.compile(r"\?cc=C0DE$"))
-    assert list(data_of(study).people["prolific"]) == [{"pid": "prolific_pid", "study": "study_id", "session": "session_id"}]
+    assert list(data_of(study).people["prolific"]) == [
+        {"pid": "prolific_pid", "study": "study_id", "session": "session_id"}
+    ]
     page.get_by_text("Withdraw", exact=True).click()
     page.get_by_role("button", name="Erase my answers").click()
     at_step(page, "withdrawn")
@@ -200,12 +251,19 @@ def test_no_place_no_survey(visitor):
         at_step(page, state)
 
 
-@pytest.mark.parametrize(("language", "direction", "text"), [("ar", "rtl", "iPhone ارتفعت مبيعاته"), ("zh", "ltr", "新桥明年开通。" * 30)])
+@pytest.mark.parametrize(
+    ("language", "direction", "text"), [("ar", "rtl", "iPhone ارتفعت مبيعاته"), ("zh", "ltr", "新桥明年开通。" * 30)]
+)
 def test_scripts(visitor, language, direction, text):
     corpora.store(language, "en", language, Texts(["Source"], {"ref": [text]}, {"mt": [text + "!"]}))
-    page = visitor(studies.link(launch(corpus=language, participants=3, identify={"own_entries": 0, "shared_entries": 1})), **PHONE)
+    page = visitor(
+        studies.link(launch(corpus=language, participants=3, identify={"own_entries": 0, "shared_entries": 1})), **PHONE
+    )
     advance_to(page, "item-1")
-    assert page.locator(".card .text").first.evaluate("text => [text.lang, getComputedStyle(text).direction]") == [language, direction]
+    assert page.locator(".card .text").first.evaluate("text => [text.lang, getComputedStyle(text).direction]") == [
+        language,
+        direction,
+    ]
     assert page.locator("#survey").evaluate("survey => survey.scrollWidth") <= 390
 
 
@@ -214,8 +272,18 @@ def test_awkward_texts_are_shown_literally(visitor, data):
         _, *table = csv.reader(file)
     # Each text gets an entry of its own, since a row with an empty text or two alike would be left out.
     pairs = [(f"{row[0]}{'!' * again}", text) for row in table for again, text in enumerate(filter(None, row[1:]))]
-    corpora.store("awkward", "en", "de", Texts([source for source, _ in pairs], {"ref": [text for _, text in pairs]}, {"mt": ["plain"] * len(pairs)}))
-    study = launch(corpus="awkward", participants=1, uniform_typography=False, identify={"group_size": 1, "own_entries": len(pairs), "shared_entries": 0})
+    corpora.store(
+        "awkward",
+        "en",
+        "de",
+        Texts([source for source, _ in pairs], {"ref": [text for _, text in pairs]}, {"mt": ["plain"] * len(pairs)}),
+    )
+    study = launch(
+        corpus="awkward",
+        participants=1,
+        uniform_typography=False,
+        identify={"group_size": 1, "own_entries": len(pairs), "shared_entries": 0},
+    )
     page, shown = visitor(studies.link(study)), []
     for number in range(1, len(pairs) + 1):
         advance_to(page, f"item-{number}")
@@ -223,4 +291,6 @@ def test_awkward_texts_are_shown_literally(visitor, data):
         shown.append((page.locator(".source .main").inner_text(), text))
     advance_to(page, "done")
     assert sorted(shown) == sorted(pairs)
-    assert sorted(zip(*(data_of(study).judgments[name] for name in ("source", "human_text")), strict=True)) == sorted(pairs)
+    assert sorted(zip(*(data_of(study).judgments[name] for name in ("source", "human_text")), strict=True)) == sorted(
+        pairs
+    )

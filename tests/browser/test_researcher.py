@@ -4,7 +4,7 @@ import tomllib
 import pytest
 from playwright.sync_api import expect
 
-from db.connection import change, rows
+from db.connection import rows
 from engine.corpus.formats import Texts
 from tests.studies import Person, launch, make_corpus
 from workflows import access, corpora, studies
@@ -26,7 +26,7 @@ def test_the_demo_in_one_click(researcher, visitor):
         choose(page, "Study", study)
         for name in page.get_by_role("tab").all_inner_texts()[:-1]:
             open_tab(page, name)
-            expect(page.locator(".finding")).to_have_text(re.compile(r"\d"))
+            expect(page.locator(".finding")).to_have_text(re.compile(r"\w.*\.$"))
             expect(page.get_by_text("n = ").first).to_be_visible()
     open_tab(page, "Export")
     assert "model-written stand-in" in download(page, "Report").path().read_text(encoding="utf-8")
@@ -48,6 +48,8 @@ def test_check_plan_preview_and_launch(researcher, corpus, tmp_path):
     expect(page.get_by_text("Ready: 60 places with 17 items each. The design needs 826 of 1,000")).to_be_visible()
     expect(page.get_by_text("What gives the human away")).to_be_visible()
     page.get_by_text("Entries and how they are shown").click()
+    page.get_by_role("combobox", name="Domains").scroll_into_view_if_needed()
+    settled(page)
     choose(page, "Domains", "news")
     page.keyboard.press("Escape")
     expect(page.get_by_role("alert")).to_contain_text("needs 826 entries, and the corpus has 500")
@@ -70,7 +72,12 @@ def test_check_plan_preview_and_launch(researcher, corpus, tmp_path):
     press(page, "Launch the study")
     expect(page.get_by_text("QR code of the link")).to_be_visible()
     spec = studies.spec_of(studies.get("corpus training"))
-    assert (spec.places, spec.attention_checks, spec.conditions[1].highlight, spec.before[0].expert_options) == (12, 1, True, ["Yes"])
+    assert (spec.places, spec.attention_checks, spec.conditions[1].highlight, spec.before[0].expert_options) == (
+        12,
+        1,
+        True,
+        ["Yes"],
+    )
 
 
 def test_running_a_study(researcher, visitor, corpus):
@@ -84,18 +91,17 @@ def test_running_a_study(researcher, visitor, corpus):
     at_step(visitor(studies.link(study)), "invalid")
     open_tab(page, "Participants")
     advance_to(visitor(links[0]), "item-3")
-    change("UPDATE answers SET milliseconds = 1")
-    expect(page.get_by_role("gridcell", name="2 of 4")).to_be_attached()
+    expect(page.locator("canvas td", has_text="2 of 4")).to_be_attached()
     press(page, "Exclude")
     expect(page.get_by_role("alert")).to_contain_text("needs a reason")
     enter(page, "Reason", "a pilot run")
     press(page, "Exclude")
-    expect(page.get_by_role("gridcell", name="excluded")).to_be_attached()
+    expect(page.locator("canvas td", has_text="excluded")).to_be_attached()
     press(page, "Include again")
-    expect(page.get_by_role("gridcell", name="under way")).to_be_attached()
+    expect(page.locator("canvas td", has_text="under way")).to_be_attached()
 
-    for button, state in (("Pause", "Paused."), ("Close", "Closed."), ("play_arrow Open", "Open.")):
-        page.get_by_test_id("stMain").get_by_role("button", name=button.split()[-1]).click()
+    for button, state in (("Pause", "Paused."), ("Close", "Closed."), ("Open", "Open.")):
+        page.get_by_test_id("stButton").get_by_role("button", name=button).click()
         expect(page.get_by_text(state)).to_be_visible()
     open_tab(page, "Preview")
     advance_to(page, "done")
@@ -117,7 +123,10 @@ def test_a_dropouts_place_goes_to_the_next_person(visitor, corpus):
     advance_to(dropout, "item-2")
     advance_to(visitor(studies.link(study)), "done")
     advance_to(dropout, "done")
-    assert [person["replaced"] for person in rows("SELECT replaced FROM participants WHERE study_id = ? ORDER BY id", study.id)] == [1, 0]
+    assert [
+        person["replaced"]
+        for person in rows("SELECT replaced FROM participants WHERE study_id = ? ORDER BY id", study.id)
+    ] == [1, 0]
 
 
 def test_a_live_dashboard_keeps_its_zoom_filters_and_sentences(researcher, corpus):
@@ -157,7 +166,14 @@ def test_a_live_dashboard_keeps_its_zoom_filters_and_sentences(researcher, corpu
 
 def test_names_stay_text_on_every_page_at_phone_width(visitor, server, tmp_path):
     names = ["<img src=x onerror=alert(1)>", "**bold** $x$", "[a](https://example.org) :smile:"]
-    corpora.store(names[0], "en", "de", Texts([f"<b>{n}</b>" for n in range(5)], {names[0]: ["<i>a</i>"] * 5}, {names[1]: ["b"] * 5, names[2]: ["c"] * 5}))
+    corpora.store(
+        names[0],
+        "en",
+        "de",
+        Texts(
+            [f"<b>{n}</b>" for n in range(5)], {names[0]: ["<i>a</i>"] * 5}, {names[1]: ["b"] * 5, names[2]: ["c"] * 5}
+        ),
+    )
     study = launch("best-worst", name=names[1], corpus=names[0], best_worst={"set_size": 3})
     Person(study).finish()
     page = visitor(access.sign_in_link(), color_scheme="dark", **PHONE)
@@ -166,12 +182,17 @@ def test_names_stay_text_on_every_page_at_phone_width(visitor, server, tmp_path)
         expect(page.locator(".tl").first).to_be_visible()
         settled(page)
         main = page.get_by_test_id("stMain")
-        expect(main.locator("img[src=x], a[href*='example.org'], .katex, .tl *, td *, strong:text('bold')")).to_have_count(0)
+        expect(
+            main.locator("img[src=x], a[href*='example.org'], .katex, .tl *, td *, strong:text('bold')")
+        ).to_have_count(0)
         assert main.evaluate("main => main.scrollWidth") <= 390
     expect(page.locator("svg text", has_text="**bold** $x$")).to_be_visible()
 
     page.goto(f"{server.url}/analyze")
-    for content, text in (("participant;item;correct\n1;a;1\n2;a;0\n", "in 50% of 2 judgments"), ("participant,item,correct\n1,a,<b>*x*</b>", "correct is '<b>*x*</b>'")):
-        (tmp_path / "judgments.csv").write_text(content)
-        page.locator("input[type=file]").set_input_files(tmp_path / "judgments.csv")
+    for content, text in (
+        ("participant;item;correct\n1;a;1\n2;a;0\n", "in 50% of 2 judgments"),
+        ("participant,item,correct\n1,a,<b>*x*</b>", "correct is '<b>*x*</b>'"),
+    ):
+        (tmp_path / f"{len(content)}.csv").write_text(content)
+        page.locator("input[type=file]").set_input_files(tmp_path / f"{len(content)}.csv")
         expect(page.get_by_text(text)).to_be_visible()

@@ -16,9 +16,19 @@ SHIPPED = ("cli.py", "streamlit_app.py", ".streamlit", "commands", "db", "engine
 
 def test_the_wheel_serves_from_outside_the_checkout(tmp_path, browser):
     source = tmp_path / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", "build", "__pycache__", "*.egg-info", ".*_cache"))
-    expected = {f"translab/{path.relative_to(source).as_posix()}" for path in source.rglob("*") if path.is_file() and path.relative_to(source).parts[0] in SHIPPED}
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source], check=True, capture_output=True)
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", "build", "__pycache__", "*.egg-info", ".*_cache")
+    )
+    expected = {
+        f"translab/{path.relative_to(source).as_posix()}"
+        for path in source.rglob("*")
+        if path.is_file() and path.relative_to(source).parts[0] in SHIPPED
+    }
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source],
+        check=True,
+        capture_output=True,
+    )
     (wheel,) = tmp_path.glob("*.whl")
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == expected
     shutil.rmtree(source)
@@ -26,9 +36,26 @@ def test_the_wheel_serves_from_outside_the_checkout(tmp_path, browser):
     # The new environment borrows this one's libraries, but not its link to the checkout.
     environment = tmp_path / "environment"
     venv.create(environment)
-    subprocess.run([sys.executable, "-m", "pip", "--python", environment / "bin/python", "install", "--no-deps", "--no-index", wheel], check=True, capture_output=True)
+    subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "pip",
+            "--python",
+            environment / "bin/python",
+            "install",
+            "--no-deps",
+            "--no-index",
+            wheel,
+        ],
+        check=True,
+        capture_output=True,
+    )
     (next(environment.glob("lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    with Server(tmp_path, (environment / "bin/translab", "serve", "--port")) as server, browser.new_context() as context:
+    with (
+        Server(tmp_path, (environment / "bin/translab", "serve", "--port")) as server,
+        browser.new_context() as context,
+    ):
         page = context.new_page()
         page.goto(server.sign_in_link)
         expect(page.get_by_role("button", name="Load the demo")).to_have_css("background-color", "rgb(11, 99, 165)")

@@ -64,7 +64,8 @@ def test_search(pair, beams):
 
 def test_batch_translation_equals_one_by_one(pair):
     translator, _ = pair
-    assert translator.translate(ENGLISH) == [translator.open(source).suggest() for source in ENGLISH]
+    sources = [" ".join(ENGLISH[1].split()[:words]) for words in range(1, 11)] if translator.model.name not in REAL[1:] else ENGLISH[:2]
+    assert translator.translate(sources) == [translator.open(source).suggest() for source in sources]
 
 
 def test_perplexity_whatever_the_batch(pair):

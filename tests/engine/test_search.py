@@ -95,18 +95,24 @@ def test_corrections_equal_transformers(t5, t5_oracle, beams):
 
 
 @pytest.mark.parametrize(
-    ("before", "typed"), [("Die neue", " Brü"), ("Die neue", " Überf"), ("", " Im"), ("Die neue Brücke", " w")]
+    ("before", "typed", "word"),
+    [("Die neue", " Brü", "Brücke"), ("", " Im", "Im"), ("Die neue Brücke", " wi", "wird"), ("Die neue Brücke", " beg", "beginnt")],
 )
-def test_an_unfinished_word_equals_transformers(t5, t5_oracle, before, typed):
+def test_an_unfinished_word_takes_its_likeliest_spelling(t5, t5_oracle, before, typed, word):
     pieces = {token: piece.replace("▁", " ") for piece, token in t5_oracle.tokenizer.get_vocab().items()}
 
-    def allowed(so_far):
-        left = typed[len("".join(map(pieces.get, so_far))) :]
-        return left and [token for token, piece in pieces.items() if piece.startswith(left) or left.startswith(piece)]
+    def spellings(tokens, left, score):
+        table = t5_oracle.logits(SOURCE, tokens)[-1].log_softmax(0).tolist()
+        for token, piece in pieces.items():
+            if piece.startswith(left):
+                yield score + table[token], [*tokens, token]
+            elif left.startswith(piece):
+                yield from spellings([*tokens, token], left[len(piece) :], score + table[token])
 
-    tokens = t5_oracle.tokens(before)
-    expected = t5_oracle.decode(tokens + t5_oracle.generate(SOURCE, 60, tokens, allowed=allowed))
-    assert t5.open(SOURCE).suggest((before + typed).strip()).text == expected
+    _, tokens = max(spellings(t5_oracle.tokens(before), typed, 0))
+    text = t5.open(SOURCE).suggest((before + typed).strip()).text
+    assert text == t5_oracle.decode(tokens + t5_oracle.generate(SOURCE, 60, tokens))
+    assert text.startswith(f"{before} {word} ".lstrip())
 
 
 def test_segments_equal_the_papers_callback(t5, t5_oracle):

@@ -90,7 +90,7 @@ def scores(data: Data, frame: pd.DataFrame) -> Screen:
         ):
             cautions.append(
                 f"The {figure} of ratings ranks them otherwise: {', '.join(sorted(rated, key=lambda name: -table[name][figure]))}."
-            )  # noqa: B023
+            )
     marks = [
         {
             "system": name,
@@ -234,7 +234,7 @@ def sets(data: Data, frame: pd.DataFrame) -> Screen:
     ]
     always = frozenset.intersection(*leaders)
     finding = (
-        f"{' and '.join(sorted(always))} comes first in every set shown."
+        f"Every set shown is led by “{'” and “'.join(sorted(always))}”."
         if always
         else f"No translation comes first in all {len(by_set)} sets shown."
     )

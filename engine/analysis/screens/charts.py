@@ -7,7 +7,6 @@ from typing import Any
 
 import altair as alt
 
-
 from .parts import NEUTRAL
 
 Rows = Sequence[Mapping[str, Any]]
@@ -40,7 +39,10 @@ def intervals(
 ) -> dict[str, Any]:
     """Rows have a system, a value, its low and high, and may have a judge."""
     systems, judges = (list(dict.fromkeys(row[name] for row in rows if name in row)) for name in ("system", "judge"))
-    base = _marks(rows).encode(y=alt.Y("system:N", sort=systems, title=None, scale=alt.Scale(type="band", paddingInner=0.35)), color=_colour(rows, colours))
+    base = _marks(rows).encode(
+        y=alt.Y("system:N", sort=systems, title=None, scale=alt.Scale(type="band", paddingInner=0.35)),
+        color=_colour(rows, colours),
+    )
     if judges:
         base = base.encode(yOffset=alt.YOffset("judge:N", sort=judges))
     axis: dict[str, Any] = {"title": title, "scale": alt.Scale(domain=domain), "axis": alt.Axis(tickCount=5, grid=True)}

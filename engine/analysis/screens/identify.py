@@ -130,11 +130,11 @@ def accuracy(data: Data) -> Screen:
             Table("Participants against the baselines", tests, size, lambda row, _: _cell(frame, comparisons[row]))
         )
     cautions = scorer_cautions(data)
-    cautions += [
-        f"{SCORER_NAMES[kind]} has scores for {pooled[f'{kind}_n']:,} of {counted(len(frame), 'judgment')}; its figures cover only those."
-        for kind in SCORERS
-        if pooled[f"{kind}_n"] < len(frame)
-    ]
+    for kind, name in SCORER_NAMES.items():
+        if not (scored := pooled[f"{kind}_n"]):
+            cautions.append(f"The judged texts have no {name} scores, so that baseline is missing.")
+        elif scored < len(frame):
+            cautions.append(f"{name} has scores for {scored:,} of {len(frame):,} judgments, and covers only those.")
     if pooled["participants"] < _FEW_PARTICIPANTS:
         cautions.append(f"With fewer than {_FEW_PARTICIPANTS} participants, intervals and tests are rough.")
     terms = {
