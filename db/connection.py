@@ -91,6 +91,12 @@ def rows(sql: str, *parameters: object) -> list[Row]:
         return [dict(zip(names, values, strict=True)) for values in cursor]
 
 
+def tuples(sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+    """For results too long to make a dictionary of each row."""
+    with _explained():
+        return connect().execute(sql, parameters).fetchall()
+
+
 def row(sql: str, *parameters: object) -> Row | None:
     return next(iter(rows(sql, *parameters)), None)
 

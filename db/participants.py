@@ -2,9 +2,11 @@
 
 import json
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from .connection import Row, change, insert, insert_many, row, rows
+from .connection import Row, change, insert, insert_many, row, rows, tuples
 
 
 @dataclass(frozen=True)
@@ -104,12 +106,21 @@ def of_study(study_id: int) -> list[Row]:
     return rows(sql, study_id)
 
 
-def answers(study_id: int) -> list[Row]:
-    sql = "SELECT answers.* FROM participants JOIN answers ON participant_id = id WHERE study_id = ? ORDER BY id, answers.rowid"
-    return [
-        found | {"shown_order": json.loads(found["shown_order"] or "null"), "response": json.loads(found["response"])}
-        for found in rows(sql, study_id)
-    ]
+def item_answers(study_id: int, fields: Sequence[str]) -> list[tuple[Any, ...]]:
+    """Participant, position, item, order shown, milliseconds, time stored, and the named fields of the response."""
+    extracted = ", json_extract(response, ?)" * len(fields)
+    sql = f"""SELECT id, CAST(substr(step, 6) AS INTEGER), item, shown_order, milliseconds, stored_at{extracted}
+              FROM participants JOIN answers ON participant_id = id WHERE study_id = ? AND item IS NOT NULL"""
+    return tuples(sql, *(f"$.{field}" for field in fields), study_id)
+
+
+def questionnaire_answers(study_id: int) -> dict[int, Row]:
+    sql = """SELECT id, response FROM participants JOIN answers ON participant_id = id
+             WHERE study_id = ? AND step IN ('before', 'after')"""
+    merged: dict[int, Row] = {}
+    for participant_id, response in tuples(sql, study_id):
+        merged.setdefault(participant_id, {}).update(json.loads(response))
+    return merged
 
 
 def add_invitations(invitations: list[Row]) -> None:

@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from .connection import Row, change, insert_many, rows, writing
+from .connection import Row, change, insert_many, rows, tuples, writing
 
 Pair = tuple[str, str]  # source, text
 
@@ -51,22 +52,22 @@ def add(scorer: StoredScorer, scores: dict[Pair, Row]) -> None:
         change("UPDATE studies SET revision = revision + 1 WHERE corpus_id = ?", scorer.corpus_id)
 
 
-def _select(columns: str, scorer: StoredScorer, pairs: Iterable[Pair]) -> dict[Pair, Row]:
+def _select(columns: str, scorer: StoredScorer, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, list[Any]]]:
     by_key = {_key(pair): pair for pair in pairs}
     sql = f"SELECT text_key, {columns} FROM scores WHERE scorer_id = ? AND text_key IN (SELECT value FROM json_each(?))"
-    return {by_key[found.pop("text_key")]: found for found in rows(sql, scorer.id, json.dumps(list(by_key)))}
+    return ((by_key[key], values) for key, *values in tuples(sql, scorer.id, json.dumps(sorted(by_key))))
 
 
 def perplexities(scorer: StoredScorer, pairs: Iterable[Pair]) -> dict[Pair, float | None]:
     """None for a text that could not be scored; absent for one not yet tried."""
-    return {pair: found["perplexity"] for pair, found in _select("perplexity", scorer, pairs).items()}
+    return {pair: perplexity for pair, (perplexity,) in _select("perplexity", scorer, pairs)}
 
 
 def details(scorer: StoredScorer, pairs: Iterable[Pair]) -> dict[Pair, Row]:
-    found = _select("perplexity, unscored, words, unknown_tokens, pieces, log_probabilities", scorer, pairs)
+    names = ("perplexity", "unscored", "words", "unknown_tokens", "pieces", "log_probabilities")
     return {
-        pair: score | {name: json.loads(score[name]) for name in ("pieces", "log_probabilities")}
-        for pair, score in found.items()
+        pair: dict(zip(names, (*plain, json.loads(pieces), json.loads(values)), strict=True))
+        for pair, (*plain, pieces, values) in _select(", ".join(names), scorer, pairs)
     }
 
 

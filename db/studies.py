@@ -2,10 +2,11 @@
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from .connection import Row, change, delete_in_batches, erase_deleted, insert, insert_many, row, rows
+from .connection import Row, change, delete_in_batches, erase_deleted, insert, insert_many, row, rows, tuples
 
 _SELECT = """SELECT studies.*, source_lang, target_lang, demo FROM studies JOIN corpora ON corpora.id = corpus_id
              WHERE studies.name IS NOT NULL"""
@@ -89,11 +90,17 @@ def add_places(study_id: int, places: Iterable[Row]) -> None:
 
 def items(study_id: int, numbers: Iterable[int] | None = None) -> dict[int, Row]:
     if numbers is None:
-        found = rows("SELECT number, content FROM items WHERE study_id = ? ORDER BY number", study_id)
+        found = tuples("SELECT number, content FROM items WHERE study_id = ? ORDER BY number", study_id)
     else:
         sql = "SELECT number, content FROM items WHERE study_id = ? AND number IN (SELECT value FROM json_each(?))"
-        found = rows(sql, study_id, json.dumps(list(numbers)))
-    return {item["number"]: json.loads(item["content"]) for item in found}
+        found = tuples(sql, study_id, json.dumps(list(numbers)))
+    return {number: json.loads(content) for number, content in found}
+
+
+def item_fields(study_id: int, fields: Sequence[str]) -> list[tuple[Any, ...]]:
+    """Some fields of every item, such as `texts[0]`. Far quicker than building the items."""
+    columns = ", ".join(["json_extract(content, ?)"] * len(fields))
+    return tuples(f"SELECT {columns} FROM items WHERE study_id = ? ORDER BY number", *(f"$.{field}" for field in fields), study_id)
 
 
 def place(study_id: int, number: int) -> Row:

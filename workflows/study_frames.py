@@ -1,0 +1,184 @@
+"""From stored answers to the data frames that the analyses take. By column, since it runs on every new answer."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from db import participants, scores
+from db.studies import Study, item_fields
+from engine.analysis.identify import SCORERS
+from engine.analysis.screens.parts import Data, colours_for
+from engine.studies.flags import flags
+
+from . import corpora, studies
+
+Row = dict[str, Any]
+Ids = NDArray[np.intp]
+
+_ABOUT_PERSON = ["participant", "group", "condition", "expert", "included", "finished", "simulated"]
+_FIELDS = {"identify": ["choice"], "best-worst": ["best", "worst", "best_rating", "worst_rating", "difficulty", "comment"]}
+
+
+def scored_texts(corpus_id: int, texts: pd.DataFrame) -> pd.DataFrame:
+    """The distinct rows of `texts` (source, system, text) with their perplexities, in the corpus's order of systems."""
+    systems = corpora.systems(corpus_id)
+    order = {system.name: index for index, system in enumerate(systems)}
+    frame = texts.drop_duplicates().sort_values("system", key=lambda names: names.map(order), kind="stable", ignore_index=True)
+    frame["human"] = frame["system"].isin([system.name for system in systems if system.human])
+    pairs, scorers = list(zip(frame["source"].tolist(), frame["text"].tolist(), strict=True)), studies.current_scorers(corpus_id)
+    for kind in SCORERS:
+        found = scores.perplexities(scorers[kind], pairs) if kind in scorers else {}
+        frame[kind] = np.array([found.get(pair) for pair in pairs], dtype=float)
+    return frame
+
+
+def about_corpus(corpus_id: int, judged: Sequence[str] | None = None) -> Row:
+    systems, scorers = corpora.systems(corpus_id), studies.current_scorers(corpus_id)
+    models = {
+        (system.made_with or {}).get("model", system.name).casefold().split("/")[-1]
+        for system in systems
+        if judged is None or system.name in judged
+    }
+    return {
+        "colours": colours_for(system.name for system in systems),
+        "scorers": {kind: scorer.model for kind, scorer in scorers.items()},
+        "judged_scorers": [
+            kind for kind, scorer in scorers.items() if scorer.model.casefold().split("/")[-1] in models
+        ],
+    }
+
+
+@dataclass(frozen=True)
+class _Material:
+    """What answers do not change."""
+
+    items: pd.DataFrame  # by item number: role, entry, source, characters, set
+    shown: Ids  # [item, text] its row in `texts`; -1 in checks and practice
+    texts: pd.DataFrame
+
+
+@lru_cache(maxsize=8)
+def _material(study: Study, _scores: object) -> _Material:
+    spec = studies.spec_of(study)
+    places = range(2 if spec.kind == "identify" else spec.best_worst.set_size)
+    fields = ["role", "line", "source", *(f"{name}[{place}]" for name in ("systems", "texts") for place in places)]
+    stored = pd.DataFrame(item_fields(study.id, fields), columns=fields)
+    tested = (~stored["role"].isin(["check", "practice"])).to_numpy()
+    keys = ["source", "system", "text"]
+    long = pd.concat([stored.loc[tested, ["source", f"systems[{place}]", f"texts[{place}]"]].set_axis(keys, axis=1) for place in places])
+    texts = scored_texts(study.corpus_id, long)
+    if spec.kind == "identify":
+        texts["human"] = texts["system"] == spec.identify.human
+    shown = np.full((len(stored), len(places)), -1)
+    shown[tested] = long.merge(texts[keys].reset_index(), on=keys, how="left")["index"].to_numpy().reshape(len(places), -1).T
+    characters = sum(stored[f"texts[{place}]"].str.len() for place in places)
+    items = stored[["role"]].assign(entry=stored["line"].astype(str), characters=characters, set=tested.cumsum().astype(str))
+    return _Material(items, shown, texts)
+
+
+def _answers(study: Study, material: _Material) -> tuple[pd.DataFrame, Ids]:
+    """Every answer to an item, and for each the item's texts in the order shown."""
+    fields = _FIELDS[studies.spec_of(study).kind]
+    columns = ["id", "position", "item", "order", "milliseconds", "stored_at", *fields]
+    whole = dict.fromkeys(("id", "position", "item", "milliseconds", *fields[:4]), int)
+    answers = pd.DataFrame(participants.item_answers(study.id, fields), columns=columns).astype(whole)
+    answers = answers[answers["item"] < len(material.items)].sort_values(["id", "position"], ignore_index=True)
+    codes, distinct = pd.factorize(answers["order"])
+    orders = np.array([json.loads(order) for order in distinct], dtype=int).reshape(-1, material.shown.shape[1])[codes]
+    answers = pd.concat([answers, material.items.take(answers["item"]).reset_index(drop=True)], axis=1)
+
+    scrambled = orders.argmax(1)  # a check's last text
+    passed = answers["worst"] == scrambled if "worst" in answers else answers["choice"] != scrambled
+    return answers.assign(side=answers[fields[0]], cards=orders.shape[1], passed=passed), orders
+
+
+def _status(person: Row) -> str:
+    if person["excluded_because"]:
+        return "excluded"
+    if person["replaced"]:
+        return "replaced"
+    return "finished" if person["finished_at"] else "no place yet" if person["place"] is None else "under way"
+
+
+def _people(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
+    told, flagged = participants.questionnaire_answers(study.id), flags(answers)
+    rows = [
+        person
+        | {
+            "participant": f"P{person['id']}",
+            "group": str(person["group_number"] or ""),
+            "condition": person["condition"] or "",
+            "included": person["place"] is not None and not person["excluded_because"] and not person["replaced"],
+            "finished": bool(person["finished_at"]),
+            "status": _status(person),
+            "flags": ", ".join(flagged.get(person["id"], ())),
+            "excluded_because": person["excluded_because"] or "",
+            "link": person["invitation"] or "",
+            "prolific": json.loads(person["prolific"] or "{}"),
+            "answers": told.get(person["id"], {}),
+        }
+        for person in participants.of_study(study.id)
+    ]
+    columns = [*_ABOUT_PERSON, "id", "status", "tasks", "flags", "excluded_because", "link", "prolific", "seen_at", "answers"]
+    people = pd.DataFrame(rows, columns=columns).astype({"expert": float, "included": bool, "finished": bool, "simulated": bool}).set_index("id")
+    times = answers.groupby("id")["milliseconds"]
+    return people.assign(answered=times.size().reindex(people.index, fill_value=0), seconds_per_item=times.median().reindex(people.index) / 1000)
+
+
+def _text_columns(material: _Material, rows: Ids, **names: str) -> Row:
+    return {name: material.texts[column].array.take(rows) for column, name in names.items()}
+
+
+def _identified(answers: pd.DataFrame, orders: Ids, material: _Material) -> Row:
+    human, machine = material.shown[answers["item"]].T
+    side = orders.argmin(1)
+    return {
+        "item": answers["item"].astype(str),
+        "entry": answers["entry"],
+        "shared": answers["role"] == "shared",
+        "correct": (answers["choice"] == side).astype(int),
+        "human_position": side + 1,
+        **_text_columns(material, human, source="source", system="human_name", text="human_text", ppl_nmt="ppl_nmt_ht", ppl_llm="ppl_llm_ht"),
+        **_text_columns(material, machine, system="system", text="mt_text", ppl_nmt="ppl_nmt_mt", ppl_llm="ppl_llm_mt"),
+    }
+
+
+def _ranked(answers: pd.DataFrame, orders: Ids, material: _Material) -> Row:
+    on_screen = np.take_along_axis(material.shown[answers["item"]], orders, axis=1)
+    columns: Row = {"set": answers["set"], "entry": answers["entry"]}
+    for pick in ("best", "worst"):
+        columns |= _text_columns(material, on_screen[np.arange(len(answers)), answers[pick]], system=pick)
+    columns |= {name: answers[name] for name in ("best_rating", "worst_rating", "difficulty")}
+    columns |= {"comment": answers["comment"].fillna("").astype(str), **_text_columns(material, on_screen[:, 0], source="source")}
+    for place, rows in enumerate(on_screen.T, 1):
+        columns |= _text_columns(material, rows, system=f"item{place}", text=f"text{place}", ppl_nmt=f"ppl_nmt_{place}", ppl_llm=f"ppl_llm_{place}")
+    return columns
+
+
+@lru_cache(maxsize=8)
+def study_data(study: Study) -> Data:
+    """Cached by the study's row, whose revision rises with every change. Callers must not alter the frames."""
+    spec = studies.spec_of(study)
+    material = _material(replace(study, revision=0), scores.version(study.corpus_id))
+    answers, orders = _answers(study, material)
+    people = _people(study, answers)
+    # Someone may have withdrawn between the two reads.
+    counted = (~answers["role"].isin(["check", "practice"]) & answers["id"].isin(people.index)).to_numpy()
+    answers, orders = answers[counted].reset_index(drop=True), orders[counted]
+    judged = pd.DataFrame((_identified if spec.kind == "identify" else _ranked)(answers, orders, material))
+    who = people.loc[answers["id"], _ABOUT_PERSON].reset_index(drop=True)
+    return Data(
+        spec.kind,
+        pd.concat([who, judged, answers[["position", "milliseconds", "stored_at"]]], axis=1),
+        material.texts,
+        conditions=[condition.name for condition in spec.conditions],
+        questions=[*spec.before, *spec.after],
+        people=people,
+        **about_corpus(study.corpus_id, spec.systems),
+    )
