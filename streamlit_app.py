@@ -55,7 +55,8 @@ def main() -> None:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     access.remember_address(st.get_option("server.address") or "127.0.0.1", st.get_option("server.port"))
     print(
-        f"\nTranslab is running. Sign in as the researcher with this link, which works once:\n\n  {access.sign_in_link()}\n"
+        "\nTranslab is running. Sign in as the researcher with this link, "
+        f"which works once:\n\n  {access.sign_in_link()}\n"
     )
     sys.stdout.flush()
     try:

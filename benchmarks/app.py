@@ -53,7 +53,10 @@ def clicks(browser: Browser) -> Iterator[Result]:
             page.locator("button.primary").click()
             page.wait_for_timeout(100)
         delays = page.evaluate("delays")
-        yield f"{kind}: click to next item painted", f"median {median(delays):.0f} ms, p95 {quantiles(delays, n=20)[-1]:.0f} ms"
+        yield (
+            f"{kind}: click to next item painted",
+            f"median {median(delays):.0f} ms, p95 {quantiles(delays, n=20)[-1]:.0f} ms",
+        )
         page.close()
 
 
@@ -64,8 +67,21 @@ def dashboard(page: Page, url: str, kind: str, judgments: int) -> Iterator[Resul
     with writing():
         for index in range(judgments // each):
             Person(study, role=("expert", "non-expert")[index % 2]).finish()
-    label, tabs = f"{kind}, {judgments:,} judgments", {"identify": {"Perplexity": "The median", "Bins": "in 20 bins", "Agreement": "shared item"}, "best-worst": {"Pairs": "Pairwise", "Sets": "by set", "Grid": "by translation", "Reliability": "Position bias"}}
-    _, seconds = timed(lambda: (page.goto(f"{url}/results?study={study.name}"), wait_for(page, f"n = {judgments:,} judgments")))
+    label, tabs = (
+        f"{kind}, {judgments:,} judgments",
+        {
+            "identify": {"Perplexity": "The median", "Bins": "in 20 bins", "Agreement": "shared item"},
+            "best-worst": {
+                "Pairs": "Pairwise",
+                "Sets": "by set",
+                "Grid": "by translation",
+                "Reliability": "Position bias",
+            },
+        },
+    )
+    _, seconds = timed(
+        lambda: (page.goto(f"{url}/results?study={study.name}"), wait_for(page, f"n = {judgments:,} judgments"))
+    )
     yield f"{label}: page load, nothing cached", f"{seconds:.2f} s"
     delays = []
     for count in range(1, 6):
@@ -92,7 +108,9 @@ def randomisation() -> Iterator[Result]:
     for size in (500, 10_000):
         gaps = np.random.default_rng(0).choice([-1, -0.5, 0, 0.5, 1], size)
         # One sample of differences, vectorised and batched, is the quickest way to ask scipy for this test.
-        test = partial(stats.permutation_test, (gaps,), np.sum, permutation_type="samples", vectorized=True, n_resamples=DRAWS)
+        test = partial(
+            stats.permutation_test, (gaps,), np.sum, permutation_type="samples", vectorized=True, n_resamples=DRAWS
+        )
         theirs = min(timed(partial(test, batch=batch))[1] for batch in (100, 1000))
         ours = median(timed(randomisation_p, gaps)[1] for _ in range(5))
         yield f"randomisation, {size:,} pairs", f"{1e3 * ours:.1f} ms; scipy {1e3 * theirs:.0f} ms"
@@ -114,7 +132,9 @@ def main() -> None:
             for kind in ("identify", "best-worst"):
                 results += dashboard(page, server.url, kind, judgments)
         if options.best_worst_file:
-            results.append(("`analyze best-worst`", command("analyze", "best-worst", str(options.best_worst_file), "--json")))
+            results.append(
+                ("`analyze best-worst`", command("analyze", "best-worst", str(options.best_worst_file), "--json"))
+            )
     show("The app", ["", "time"], [list(result) for result in results])
 
 

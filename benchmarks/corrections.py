@@ -28,7 +28,9 @@ def main() -> None:
     parser.add_argument("--protocol", choices=["prefix", "segment"], default="prefix")
     parser.add_argument("--beams", type=int, default=1)
     parser.add_argument("--no-generate", action="store_true", help="leave out the slowest contender")
-    parser.add_argument("--every", type=int, default=1, help="time every Nth correction, for more sentences in the same time")
+    parser.add_argument(
+        "--every", type=int, default=1, help="time every Nth correction, for more sentences in the same time"
+    )
     options = parser.parse_args()
 
     ours = Translator.load(options.model, "en", "de", device="cpu", precision="float32")
@@ -84,7 +86,10 @@ def main() -> None:
                 f"{same:.0%}",
             ]
         )
-    title = f"{options.model}, {options.protocol} protocol, beam {options.beams}: {len(later[OURS])} corrections in {len(pairs)} sentences"
+    title = (
+        f"{options.model}, {options.protocol} protocol, beam {options.beams}: "
+        f"{len(later[OURS])} corrections in {len(pairs)} sentences"
+    )
     show(title, ["", "mean ms", "median ms", "time / ours", "same text"], rows)
 
 

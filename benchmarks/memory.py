@@ -29,7 +29,10 @@ def main() -> None:
     for sentence in sentences:
         sentence.suggest("Am Montag ")
     held.append(process.memory_info().rss - before)
-    rows = [[when, f"{size / 1e6:.0f}", f"{size / weights:.2f}"] for when, size in zip(("loaded", "in use"), held, strict=True)]
+    rows = [
+        [when, f"{size / 1e6:.0f}", f"{size / weights:.2f}"]
+        for when, size in zip(("loaded", "in use"), held, strict=True)
+    ]
     show(f"{options.model}, {weights / 1e6:.0f} MB", ["", "resident MB", "times the weights"], rows)
 
 

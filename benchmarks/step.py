@@ -37,7 +37,9 @@ def compare(size: str, rounds: int) -> list[str]:
     network, peer = build_network(model, torch.device("cpu"), "float32", 512), convert(model)
 
     def peer_decode(steps: int) -> None:
-        peer.translate_batch([list(map(str, SOURCE))], beam_size=1, min_decoding_length=steps, max_decoding_length=steps)
+        peer.translate_batch(
+            [list(map(str, SOURCE))], beam_size=1, min_decoding_length=steps, max_decoding_length=steps
+        )
 
     def step_ms(run: Any) -> float:
         settle()
@@ -54,7 +56,11 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=["opus-mt", "nllb-600m"])
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    show("One step", ["", "Translab, ms", "CTranslate2, ms", "speed-up"], [compare(size, options.rounds) for size in options.sizes])
+    show(
+        "One step",
+        ["", "Translab, ms", "CTranslate2, ms", "speed-up"],
+        [compare(size, options.rounds) for size in options.sizes],
+    )
 
 
 if __name__ == "__main__":

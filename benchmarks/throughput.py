@@ -55,11 +55,17 @@ def main() -> None:
     for name, (size, own_work, peer_ways) in jobs.items():
         rounds = [[seconds(work) for work in (own_work, *peer_ways)] for _ in range(options.rounds)]
         own_time, *peer_times = (median(contender) for contender in zip(*rounds, strict=True))
-        rows.append([name, f"{size / own_time:.1f}", f"{size / min(peer_times):.1f}", f"{min(peer_times) / own_time:.2f}"])
+        rows.append(
+            [name, f"{size / own_time:.1f}", f"{size / min(peer_times):.1f}", f"{min(peer_times) / own_time:.2f}"]
+        )
     show(f"{options.model}, {len(pairs)} sources", ["", "Translab, texts/s", "CTranslate2, texts/s", "speed-up"], rows)
     references = [[reference for _, reference in pairs]]
     print(f"Same text as CTranslate2: {mean(own == other for own, other in zip(exact, peer_texts, strict=True)):.0%}.")
-    print("chrF: {:.2f} in float32, {:.2f} by default.".format(*(CHRF().corpus_score(texts, references).score for texts in (exact, rounded))))
+    print(
+        "chrF: {:.2f} in float32, {:.2f} by default.".format(
+            *(CHRF().corpus_score(texts, references).score for texts in (exact, rounded))
+        )
+    )
 
 
 if __name__ == "__main__":

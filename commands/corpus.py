@@ -53,7 +53,8 @@ def import_corpus(
         print_json({"name": corpus.name, "entries": corpus.size, "human": humans, "systems": systems})
     else:
         say(
-            f"Imported {corpus.size:,} entries as {corpus.name}. Human: {', '.join(humans) or 'none'}. Systems: {', '.join(systems) or 'none'}."
+            f"Imported {corpus.size:,} entries as {corpus.name}. Human: {', '.join(humans) or 'none'}. Systems: "
+            f"{', '.join(systems) or 'none'}."
         )
 
 

@@ -74,8 +74,13 @@ def systems(corpus_id: int) -> list[System]:
 
 def entries(corpus_id: int, first: int, last: int) -> list[Row]:
     """Lines `first` to `last`, counted from 1, each with its translations by system name."""
-    sql = "SELECT line, source, document, domain, part FROM entries WHERE corpus_id = ? AND line BETWEEN ? AND ? ORDER BY line"
-    by_line: dict[int, Row] = {entry["line"]: entry | {"translations": {}} for entry in rows(sql, corpus_id, first, last)}
+    sql = (
+        "SELECT line, source, document, domain, part FROM entries WHERE corpus_id = ? AND line BETWEEN ? AND ? ORDER "
+        "BY line"
+    )
+    by_line: dict[int, Row] = {
+        entry["line"]: entry | {"translations": {}} for entry in rows(sql, corpus_id, first, last)
+    }
     for system in systems(corpus_id):
         for text in rows(
             "SELECT line, text FROM translations WHERE system_id = ? AND line BETWEEN ? AND ?", system.id, first, last

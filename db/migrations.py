@@ -123,7 +123,7 @@ def m001_first_tables(database: Database) -> None:
         expert INTEGER,
         simulated INTEGER NOT NULL,
         place INTEGER,
-        replaced INTEGER NOT NULL DEFAULT 0,  -- their place went to someone else
+        lost_place TEXT CHECK (lost_place IN ('idle', 'excluded')),  -- why it went to someone else
         excluded_because TEXT,
         joined_at REAL NOT NULL,
         seen_at REAL NOT NULL,
@@ -131,7 +131,7 @@ def m001_first_tables(database: Database) -> None:
         UNIQUE (study_id, token_hash),
         FOREIGN KEY (study_id, place) REFERENCES places
     );
-    CREATE UNIQUE INDEX one_holder_per_place ON participants (study_id, place) WHERE NOT replaced;
+    CREATE UNIQUE INDEX one_holder_per_place ON participants (study_id, place) WHERE lost_place IS NULL;
     CREATE TABLE answers (
         participant_id INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
         step TEXT NOT NULL,

@@ -19,7 +19,7 @@ class Participant:
     expert: bool | None
     simulated: bool
     place: int | None
-    replaced: bool
+    lost_place: str | None
     excluded_because: str | None
     joined_at: float
     seen_at: float
@@ -45,7 +45,9 @@ def add(
 
 
 def seat(participant: Participant, place: int, expert: bool | None) -> None:
-    change("UPDATE participants SET replaced = 1 WHERE study_id = ? AND place = ?", participant.study_id, place)
+    sql = """UPDATE participants SET lost_place = iif(excluded_because IS NULL, 'idle', 'excluded')
+             WHERE study_id = ? AND place = ? AND lost_place IS NULL"""
+    change(sql, participant.study_id, place)
     change("UPDATE participants SET place = ?, expert = ? WHERE id = ?", place, expert, participant.id)
 
 

@@ -100,7 +100,9 @@ def items(study_id: int, numbers: Iterable[int] | None = None) -> dict[int, Row]
 def item_fields(study_id: int, fields: Sequence[str]) -> list[tuple[Any, ...]]:
     """Some fields of every item, such as `texts[0]`. Far quicker than building the items."""
     columns = ", ".join(["json_extract(content, ?)"] * len(fields))
-    return tuples(f"SELECT {columns} FROM items WHERE study_id = ? ORDER BY number", *(f"$.{field}" for field in fields), study_id)
+    return tuples(
+        f"SELECT {columns} FROM items WHERE study_id = ? ORDER BY number", *(f"$.{field}" for field in fields), study_id
+    )
 
 
 def place(study_id: int, number: int) -> Row:
@@ -114,7 +116,8 @@ def seats(study_id: int, abandoned_before: float) -> list[Row]:
     """Every place, with whether someone still holds it and whether they are an expert."""
     sql = """SELECT number, group_number, condition, expert,
                     id IS NOT NULL AND excluded_because IS NULL AND (finished_at IS NOT NULL OR seen_at >= ?) AS held
-             FROM places LEFT JOIN participants ON participants.study_id = places.study_id AND place = number AND NOT replaced
+             FROM places LEFT JOIN participants
+                  ON participants.study_id = places.study_id AND place = number AND lost_place IS NULL
              WHERE places.study_id = ? ORDER BY number"""
     return rows(sql, abandoned_before, study_id)
 

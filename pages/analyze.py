@@ -11,7 +11,10 @@ from workflows.exports import Subject
 KINDS = {
     "identify": (
         "Which one is human?",
-        "Columns `participant`, `item`, `correct`; optionally `group`, `expert`, `system`, `ppl_nmt_ht`, `ppl_nmt_mt`, `ppl_llm_ht`, `ppl_llm_mt`.",
+        (
+            "Columns `participant`, `item`, `correct`; optionally `group`, `expert`, `system`, `ppl_nmt_ht`, "
+            "`ppl_nmt_mt`, `ppl_llm_ht`, `ppl_llm_mt`."
+        ),
     ),
     "best-worst": (
         "Best and worst",

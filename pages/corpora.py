@@ -22,7 +22,8 @@ def chosen_files(round_: int) -> corpora.Upload | None:
         == "One table"
     ):
         st.caption(
-            "CSV, TSV, XLSX or JSON Lines, with a `source` column, a `reference` column and one column per system. `document`, `domain` and `part` are optional."
+            "CSV, TSV, XLSX or JSON Lines, with a `source` column, "
+            "a `reference` column and one column per system. `document`, `domain` and `part` are optional."
         )
         upload = st.file_uploader("Table", key=f"table {round_}")
         return corpora.Upload(table=as_file(upload)) if upload else None
@@ -121,7 +122,8 @@ if any_corpus:
         for role in (True, False)
     )
     say(
-        f"{corpus.size:,} entries, {english_name(corpus.source_lang)} to {english_name(corpus.target_lang)}. Human: {humans}. Systems: {machines}."
+        f"{corpus.size:,} entries, {english_name(corpus.source_lang)} to {english_name(corpus.target_lang)}. "
+        f"Human: {humans}. Systems: {machines}."
     )
     if corpus.demo:
         say(DEMO_NOTICE, "info")
@@ -132,7 +134,10 @@ if any_corpus:
             st.write("This deletes the corpus and its scores" + (", and the demo's studies." if corpus.demo else "."))
             if st.button("Delete the corpus", type="primary"):
                 with frame.errors_as_messages():
-                    demo.remove() if corpus.demo else corpora.delete(corpus)
+                    if corpus.demo:
+                        demo.remove()
+                    else:
+                        corpora.delete(corpus)
                     st.rerun()
     job_list(corpus)
     views = {"Texts": texts, "Perplexity": scoring, "Translate": translating}

@@ -57,7 +57,9 @@ def show_plan(spec: Spec) -> None:
         ).properties(height=240)
     )
     st.caption(
-        f"Power is the share of simulated studies in which the dashboard's test gives p < 0.05. The simulation assumes that people and entries vary, with standard deviations of {planner.PARTICIPANT_SPREAD} and {planner.ENTRY_SPREAD} in log-odds."
+        "Power is the share of simulated studies in which the dashboard's test gives p < 0.05. "
+        "The simulation assumes that people and entries vary, "
+        f"with standard deviations of {planner.PARTICIPANT_SPREAD} and {planner.ENTRY_SPREAD} in log-odds."
     )
 
 
@@ -71,7 +73,10 @@ if check.problem:
     say(check.problem, "error")
 else:
     say(
-        f"Ready: {counted(spec.places, 'place')} with {counted(spec.test_items, 'item')} each. The design needs {check.needed:,} of {len(check.screening.kept):,} usable entries.",
+        (
+            f"Ready: {counted(spec.places, 'place')} with {counted(spec.test_items, 'item')} each. "
+            f"The design needs {check.needed:,} of {len(check.screening.kept):,} usable entries."
+        ),
         "success",
     )
 with st.container(horizontal=True):

@@ -91,6 +91,7 @@ elif everything and st.button("Load the demo", type="tertiary", icon=":material/
     st.rerun()
 if everything:
     st.caption(
-        "Active: answered in the last two minutes. Completion: the share of those who started that finished. Seconds per item is a median."
+        "Active: answered in the last two minutes. Completion: the share of those who started that finished. "
+        "Seconds per item is a median."
     )
 frame.rerun_on_change(version, drawn)

@@ -43,7 +43,10 @@ def share(study: studies.Study) -> None:
     spec, link = studies.spec_of(study), studies.link(study)
     if access.is_local():
         say(
-            "These links work only on this computer. To reach other people, serve Translab at a public address and set TRANSLAB_PUBLIC_URL.",
+            (
+                "These links work only on this computer. To reach other people, "
+                "serve Translab at a public address and set TRANSLAB_PUBLIC_URL."
+            ),
             "info",
         )
     if spec.access == "prolific":
@@ -72,7 +75,8 @@ def people(study: studies.Study) -> None:
         placeholder="",
     )
     st.caption(
-        "Flags exclude nobody by themselves. “Replaced” people left their place idle, and it went to someone else; their answers are kept but left out by default."
+        "Flags exclude nobody by themselves. “Replaced” people left their place idle, "
+        "and it went to someone else; their answers are kept but left out by default."
     )
     excluded = {person["participant"]: person["status"] == "excluded" for person in listed}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -107,7 +111,8 @@ def settings(study: studies.Study) -> None:
                 studies.delete(study)
                 st.rerun()
     st.caption(
-        "A launched study's design cannot change, so that answers keep their meaning. To change it, edit the study file and start a new study from that."
+        "A launched study's design cannot change, so that answers keep their meaning. To change it, "
+        "edit the study file and start a new study from that."
     )
     st.code(spec.to_toml(), language="toml", height=360)
 
@@ -122,7 +127,8 @@ progress = results.progress(study)
 if study.demo:
     say(DEMO_NOTICE, "info")
 say(
-    f"{study.state.capitalize()}. {STATES[study.state]} {progress['finished']:,} of {progress['places']:,} places are finished."
+    f"{study.state.capitalize()}. {STATES[study.state]} {progress['finished']:,} of {progress['places']:,} places "
+    "are finished."
 )
 with st.container(horizontal=True):
     if st.button("Results", type="primary", icon=":material/monitoring:"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from db import corpora, scores, studies
+from db import corpora, jobs, scores, studies
 from db.corpora import Corpus, System, all_corpora, labels, systems
 from engine import InputError
 from engine.corpus import formats
@@ -144,4 +144,6 @@ def export(corpus: Corpus) -> list[dict[str, Any]]:
 def delete(corpus: Corpus) -> None:
     if users := [study.name for study in studies.all_studies() if study.corpus_id == corpus.id]:
         raise InputError(f"{corpus.name} is used by {', '.join(users)}. Delete those studies first.")
+    if any(job.state == "running" for job in jobs.of_corpus(corpus.id)):
+        raise InputError(f"A job is running on {corpus.name}. Cancel it on the corpus's page first.")
     corpora.delete(corpus.id)

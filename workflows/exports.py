@@ -15,8 +15,14 @@ from engine.corpus.spreadsheets import WRITERS
 
 from . import results, studies
 
-DEMO_NOTICE = "This is the demo. Its reference is a model-written stand-in for a human translation, and its earlier answers are simulated."
-PROVISIONAL = "Answers are still being collected, so p-values are provisional: stopping when one looks good inflates false findings."
+DEMO_NOTICE = (
+    "This is the demo. Its reference is a model-written stand-in for a human translation, "
+    "and its earlier answers are simulated."
+)
+PROVISIONAL = (
+    "Answers are still being collected, so p-values are provisional: "
+    "stopping when one looks good inflates false findings."
+)
 
 
 def _write(frame: pd.DataFrame, file_format: str) -> bytes:

@@ -30,7 +30,7 @@ def score(
     scorer = engine.Scorer.load(
         model, corpus.source_lang, corpus.target_lang, kind=kind, device=device, precision=precision
     )
-    stored = scores.ensure_scorer(corpus.id, model, scorer.kind, scorer.model.revision or "", scorer.model.precision)
+    stored = scores.ensure_scorer(corpus.id, model, scorer.kind, scorer.model.revision, scorer.model.precision)
     pairs = [pair for study in studies.all_studies() if study.corpus_id == corpus.id for pair in shown_pairs(study)]
     if not studies_only:
         pairs += [

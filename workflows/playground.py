@@ -53,7 +53,9 @@ class ModelProcess:
                         return json.loads(line)
                 await self.stop()
         return {
-            "error": "The model's process stopped twice, perhaps for lack of memory. Your text is kept; try a smaller model."
+            "error": (
+                "The model's process stopped twice, perhaps for lack of memory. Your text is kept; try a smaller model."
+            )
         }
 
     async def stop(self) -> None:

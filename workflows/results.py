@@ -34,7 +34,12 @@ def corpus_data(corpus: corpora.Corpus) -> Data:
         for entry in corpora.entries(corpus, CORPUS_SAMPLE)
         for name, text in entry.translations.items()
     )
-    return Data("identify", pd.DataFrame(), scored_texts(corpus.id, pd.DataFrame(texts, columns=["source", "system", "text"])), **about_corpus(corpus.id))
+    return Data(
+        "identify",
+        pd.DataFrame(),
+        scored_texts(corpus.id, pd.DataFrame(texts, columns=["source", "system", "text"])),
+        **about_corpus(corpus.id),
+    )
 
 
 def file_data(kind: str, file: File) -> Data:

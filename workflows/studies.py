@@ -80,7 +80,8 @@ def resolved(spec: Spec) -> Spec:
         chosen = list(map(known, spec.systems)) or names
         if len(chosen) < spec.best_worst.set_size:
             raise InputError(
-                f"Sets of {spec.best_worst.set_size} need that many translations, and there are {len(chosen)}. Choose more, or a smaller set_size."
+                f"Sets of {spec.best_worst.set_size} need that many translations, and there are {len(chosen)}. "
+                "Choose more, or a smaller set_size."
             )
         return spec.changed(systems=chosen)
     human = (
@@ -95,7 +96,8 @@ def resolved(spec: Spec) -> Spec:
     ]
     if not chosen or human in chosen:
         raise InputError(
-            "An identification study needs at least one machine system, and the human translation cannot be one of them."
+            "An identification study needs at least one machine system, "
+            "and the human translation cannot be one of them."
         )
     return spec.changed(systems=chosen, identify=spec.identify.model_dump() | {"human": human})
 
@@ -206,7 +208,8 @@ def add_places(study: Study, count: int) -> Study:
     spec, design = draft_design(before.changed(participants=before.places + count))
     if design.items[: len(stored)] != list(stored.values()):
         raise InputError(
-            "The corpus has changed since this study was launched, so its design cannot be continued. Clone the study instead."
+            "The corpus has changed since this study was launched, so its design cannot be continued. "
+            "Clone the study instead."
         )
     with writing():
         if get(study.name).spec != study.spec:
@@ -262,7 +265,7 @@ def seats(study: Study) -> list[dict[str, Any]]:
 
 
 def exclude(study: Study, participant: str, reason: str | None) -> None:
-    """A reason of None includes the participant again. An excluded participant's place is offered to the next person."""
+    """A reason of None includes the participant again. An excluded one's place is offered to the next person."""
     if reason is not None and not reason.strip():
         raise InputError("Excluding someone needs a reason.")
     number = participant.upper().removeprefix("P")

@@ -22,16 +22,24 @@ Row = dict[str, Any]
 Ids = NDArray[np.intp]
 
 _ABOUT_PERSON = ["participant", "group", "condition", "expert", "included", "finished", "simulated"]
-_FIELDS = {"identify": ["choice"], "best-worst": ["best", "worst", "best_rating", "worst_rating", "difficulty", "comment"]}
+_FIELDS = {
+    "identify": ["choice"],
+    "best-worst": ["best", "worst", "best_rating", "worst_rating", "difficulty", "comment"],
+}
 
 
 def scored_texts(corpus_id: int, texts: pd.DataFrame) -> pd.DataFrame:
     """The distinct rows of `texts` (source, system, text) with their perplexities, in the corpus's order of systems."""
     systems = corpora.systems(corpus_id)
     order = {system.name: index for index, system in enumerate(systems)}
-    frame = texts.drop_duplicates().sort_values("system", key=lambda names: names.map(order), kind="stable", ignore_index=True)
+    frame = texts.drop_duplicates().sort_values(
+        "system", key=lambda names: names.map(order), kind="stable", ignore_index=True
+    )
     frame["human"] = frame["system"].isin([system.name for system in systems if system.human])
-    pairs, scorers = list(zip(frame["source"].tolist(), frame["text"].tolist(), strict=True)), studies.current_scorers(corpus_id)
+    pairs, scorers = (
+        list(zip(frame["source"].tolist(), frame["text"].tolist(), strict=True)),
+        studies.current_scorers(corpus_id),
+    )
     for kind in SCORERS:
         found = scores.perplexities(scorers[kind], pairs) if kind in scorers else {}
         frame[kind] = np.array([found.get(pair) for pair in pairs], dtype=float)
@@ -71,14 +79,23 @@ def _material(study: Study, _scores: object) -> _Material:
     stored = pd.DataFrame(item_fields(study.id, fields), columns=fields)
     tested = (~stored["role"].isin(["check", "practice"])).to_numpy()
     keys = ["source", "system", "text"]
-    long = pd.concat([stored.loc[tested, ["source", f"systems[{place}]", f"texts[{place}]"]].set_axis(keys, axis=1) for place in places])
+    long = pd.concat(
+        [
+            stored.loc[tested, ["source", f"systems[{place}]", f"texts[{place}]"]].set_axis(keys, axis=1)
+            for place in places
+        ]
+    )
     texts = scored_texts(study.corpus_id, long)
     if spec.kind == "identify":
         texts["human"] = texts["system"] == spec.identify.human
     shown = np.full((len(stored), len(places)), -1)
-    shown[tested] = long.merge(texts[keys].reset_index(), on=keys, how="left")["index"].to_numpy().reshape(len(places), -1).T
+    shown[tested] = (
+        long.merge(texts[keys].reset_index(), on=keys, how="left")["index"].to_numpy().reshape(len(places), -1).T
+    )
     characters = sum(stored[f"texts[{place}]"].str.len() for place in places)
-    items = stored[["role"]].assign(entry=stored["line"].astype(str), characters=characters, set=tested.cumsum().astype(str))
+    items = stored[["role"]].assign(
+        entry=stored["line"].astype(str), characters=characters, set=tested.cumsum().astype(str)
+    )
     return _Material(items, shown, texts)
 
 
@@ -101,7 +118,7 @@ def _answers(study: Study, material: _Material) -> tuple[pd.DataFrame, Ids]:
 def _status(person: Row) -> str:
     if person["excluded_because"]:
         return "excluded"
-    if person["replaced"]:
+    if person["lost_place"] == "idle":
         return "replaced"
     return "finished" if person["finished_at"] else "no place yet" if person["place"] is None else "under way"
 
@@ -114,7 +131,7 @@ def _people(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
             "participant": f"P{person['id']}",
             "group": str(person["group_number"] or ""),
             "condition": person["condition"] or "",
-            "included": person["place"] is not None and not person["excluded_because"] and not person["replaced"],
+            "included": _status(person) in ("finished", "under way"),
             "finished": bool(person["finished_at"]),
             "status": _status(person),
             "flags": ", ".join(flagged.get(person["id"], ())),
@@ -125,10 +142,28 @@ def _people(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
         }
         for person in participants.of_study(study.id)
     ]
-    columns = [*_ABOUT_PERSON, "id", "status", "tasks", "flags", "excluded_because", "link", "prolific", "seen_at", "answers"]
-    people = pd.DataFrame(rows, columns=columns).astype({"expert": float, "included": bool, "finished": bool, "simulated": bool}).set_index("id")
+    columns = [
+        *_ABOUT_PERSON,
+        "id",
+        "status",
+        "tasks",
+        "flags",
+        "excluded_because",
+        "link",
+        "prolific",
+        "seen_at",
+        "answers",
+    ]
+    people = (
+        pd.DataFrame(rows, columns=columns)
+        .astype({"expert": float, "included": bool, "finished": bool, "simulated": bool})
+        .set_index("id")
+    )
     times = answers.groupby("id")["milliseconds"]
-    return people.assign(answered=times.size().reindex(people.index, fill_value=0), seconds_per_item=times.median().reindex(people.index) / 1000)
+    return people.assign(
+        answered=times.size().reindex(people.index, fill_value=0),
+        seconds_per_item=times.median().reindex(people.index) / 1000,
+    )
 
 
 def _text_columns(material: _Material, rows: Ids, **names: str) -> Row:
@@ -144,7 +179,15 @@ def _identified(answers: pd.DataFrame, orders: Ids, material: _Material) -> Row:
         "shared": answers["role"] == "shared",
         "correct": (answers["choice"] == side).astype(int),
         "human_position": side + 1,
-        **_text_columns(material, human, source="source", system="human_name", text="human_text", ppl_nmt="ppl_nmt_ht", ppl_llm="ppl_llm_ht"),
+        **_text_columns(
+            material,
+            human,
+            source="source",
+            system="human_name",
+            text="human_text",
+            ppl_nmt="ppl_nmt_ht",
+            ppl_llm="ppl_llm_ht",
+        ),
         **_text_columns(material, machine, system="system", text="mt_text", ppl_nmt="ppl_nmt_mt", ppl_llm="ppl_llm_mt"),
     }
 
@@ -155,9 +198,19 @@ def _ranked(answers: pd.DataFrame, orders: Ids, material: _Material) -> Row:
     for pick in ("best", "worst"):
         columns |= _text_columns(material, on_screen[np.arange(len(answers)), answers[pick]], system=pick)
     columns |= {name: answers[name] for name in ("best_rating", "worst_rating", "difficulty")}
-    columns |= {"comment": answers["comment"].fillna("").astype(str), **_text_columns(material, on_screen[:, 0], source="source")}
+    columns |= {
+        "comment": answers["comment"].fillna("").astype(str),
+        **_text_columns(material, on_screen[:, 0], source="source"),
+    }
     for place, rows in enumerate(on_screen.T, 1):
-        columns |= _text_columns(material, rows, system=f"item{place}", text=f"text{place}", ppl_nmt=f"ppl_nmt_{place}", ppl_llm=f"ppl_llm_{place}")
+        columns |= _text_columns(
+            material,
+            rows,
+            system=f"item{place}",
+            text=f"text{place}",
+            ppl_nmt=f"ppl_nmt_{place}",
+            ppl_llm=f"ppl_llm_{place}",
+        )
     return columns
 
 

@@ -106,7 +106,9 @@ def exchange(visit: Visit, simulated: bool = False) -> Reply:
             ):
                 expert = invitation["expert"] if invitation else None if visit.role is None else visit.role == "expert"
                 prolific = visit.prolific.model_dump() if visit.prolific and spec.access == "prolific" else None
-                participants.add(study.id, identity, invitation["label"] if invitation else None, prolific, expert, simulated)
+                participants.add(
+                    study.id, identity, invitation["label"] if invitation else None, prolific, expert, simulated
+                )
                 person = participants.find(study.id, identity)
         if person is None:
             return {

@@ -58,7 +58,10 @@ class _Reader:
         if commas and (any("." in cell for cell in cells) or all(map(_THOUSANDS.fullmatch, commas))):
             raise self.fail(
                 cells.index(commas[0]),
-                f"{name} is {commas[0]!r}, where the comma could mark decimals or thousands. Write numbers without a thousands mark",
+                (
+                    f"{name} is {commas[0]!r}, where the comma could mark decimals or thousands. "
+                    "Write numbers without a thousands mark"
+                ),
             )
 
         def parse(cell: str) -> float:

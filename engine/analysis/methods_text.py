@@ -4,20 +4,34 @@ from ..languages import english_name
 from ..studies.spec import Spec
 from .screens.parts import Data, Filter, counted
 
-_STATISTICS = "Intervals (95%) and tests are two-way cluster-robust over participants and {unit}, and p-values are also given with Holm's adjustment."
+_STATISTICS = (
+    "Intervals (95%) and tests are two-way cluster-robust over participants and {unit}, "
+    "and p-values are also given with Holm's adjustment."
+)
 
 
 def _design(spec: Spec) -> list[str]:
     if spec.kind == "identify":
         sizes = spec.identify
         return [
-            f"Following García-Romero, Esplà-Gomis and Sánchez-Martínez, participants saw a source with the translation “{sizes.human}” and one by a machine ({', '.join(spec.systems)}), and had to choose the human one.",
-            f"They formed groups of {sizes.group_size}; each judged {sizes.own_entries} entries of their own and {sizes.shared_entries} shared by the group, in random order, with sides and systems balanced.",
+            (
+                "Following García-Romero, Esplà-Gomis and Sánchez-Martínez, "
+                f"participants saw a source with the translation “{sizes.human}” and one by a machine "
+                f"({', '.join(spec.systems)}), and had to choose the human one."
+            ),
+            (
+                f"They formed groups of {sizes.group_size}; each judged {sizes.own_entries} entries of their own and "
+                f"{sizes.shared_entries} shared by the group, in random order, with sides and systems balanced."
+            ),
             "Different groups could draw the same entry." if sizes.reuse_entries else "",
         ]
     sets = spec.best_worst
     return [
-        f"Following Hiebl and Gromann (2024), each participant judged {spec.test_items} of {counted(sets.sets, 'set')} of {sets.set_size} translations of one source (from {', '.join(spec.systems)}).",
+        (
+            f"Following Hiebl and Gromann (2024), each participant judged {spec.test_items} of "
+            f"{counted(sets.sets, 'set')} of {sets.set_size} translations of one source (from "
+            f"{', '.join(spec.systems)})."
+        ),
         "They picked the best and the worst, and rated them from 0 to 4 and from 0 to −4.",
         "The order of the translations was balanced across participants."
         if sets.order == "balanced"
@@ -28,7 +42,10 @@ def _design(spec: Spec) -> list[str]:
 def _conditions(spec: Spec) -> list[str]:
     sentences = (
         [
-            f"Participants were randomised to {len(spec.conditions)} conditions ({', '.join(condition.name for condition in spec.conditions)})."
+            (
+                f"Participants were randomised to {len(spec.conditions)} conditions "
+                f"({', '.join(condition.name for condition in spec.conditions)})."
+            )
         ]
         if len(spec.conditions) > 1
         else []
@@ -37,7 +54,8 @@ def _conditions(spec: Spec) -> list[str]:
         who = f"In “{condition.name}” they" if len(spec.conditions) > 1 else "They"
         if condition.practice:
             sentences.append(
-                f"{who} first practised on {counted(condition.practice, 'other item')} with feedback{' and surprising words highlighted' if condition.highlight else ''}."
+                f"{who} first practised on {counted(condition.practice, 'other item')} with "
+                f"feedback{' and surprising words highlighted' if condition.highlight else ''}."
             )
         if context := spec.context if condition.context is None else condition.context:
             sentences.append(f"{who} saw up to {counted(context, 'source sentence')} of context on each side.")
@@ -49,7 +67,10 @@ def study_methods(spec: Spec, data: Data, chosen: Filter, languages: tuple[str, 
     people, everyone = used.judgments.drop_duplicates("participant"), data.judgments["participant"].nunique()
     experts = f", {int((people['expert'] == 1).sum()):,} of them experts" if people["expert"].notna().any() else ""
     sentences = [
-        f"The corpus “{spec.corpus}” ({' to '.join(map(english_name, languages))}) has {entries:,} entries, of which {kept:,} passed the filters and had distinct, non-empty translations.",
+        (
+            f"The corpus “{spec.corpus}” ({' to '.join(map(english_name, languages))}) has {entries:,} entries, "
+            f"of which {kept:,} passed the filters and had distinct, non-empty translations."
+        ),
         *_design(spec),
         "All translations were shown in one typography."
         if spec.uniform_typography
@@ -58,7 +79,10 @@ def study_methods(spec: Spec, data: Data, chosen: Filter, languages: tuple[str, 
         f"Each participant also met {counted(spec.attention_checks, 'attention check')}."
         if spec.attention_checks
         else "",
-        f"The analysis covers {counted(len(used.judgments), 'judgment')} by {counted(len(people), 'participant')}{experts}.",
+        (
+            f"The analysis covers {counted(len(used.judgments), 'judgment')} by "
+            f"{counted(len(people), 'participant')}{experts}."
+        ),
         f"The answers of {counted(everyone - len(people), 'other participant')} are left out."
         if everyone > len(people)
         else "",
@@ -75,4 +99,7 @@ def study_methods(spec: Spec, data: Data, chosen: Filter, languages: tuple[str, 
 
 def file_methods(name: str, data: Data, chosen: Filter) -> str:
     used = counted(len(data.filtered(chosen).judgments), "judgment")
-    return f"The analysis covers {used} from {name}, collected outside Translab. {_STATISTICS.format(unit='items' if data.kind == 'identify' else 'sets')}"
+    return (
+        f"The analysis covers {used} from {name}, collected outside Translab. "
+        f"{_STATISTICS.format(unit='items' if data.kind == 'identify' else 'sets')}"
+    )

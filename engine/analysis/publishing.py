@@ -31,7 +31,8 @@ _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #d8dde5 } svg { max-width: 100%; height: auto }
 .scroll { overflow-x: auto } table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
-th, td { padding: .3rem .7rem; border-bottom: 1px solid #d8dde5; text-align: start; vertical-align: top; white-space: pre-wrap }
+th, td { padding: .3rem .7rem; border-bottom: 1px solid #d8dde5 }
+th, td { text-align: start; vertical-align: top; white-space: pre-wrap }
 .finding { font-size: 1.1rem; font-weight: 600 } .note, dl { color: #525c6b; font-size: 14px } dt { font-weight: 600 }
 .caution { border-inline-start: 3px solid #e69f00; padding-inline-start: .7rem }
 """
@@ -126,7 +127,10 @@ def report_html(title: str, methods: str, notices: Sequence[str], sections: Sequ
             ]
         body.append(terms_html(screen.terms))
     policy = """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width">{policy}<title>{escape(title)}</title><style>{_STYLE}</style>'
+    head = (
+        '<meta charset="utf-8"><meta name="viewport" '
+        f'content="width=device-width">{policy}<title>{escape(title)}</title><style>{_STYLE}</style>'
+    )
     return f'<!doctype html><html lang="en"><head>{head}</head><body>{"".join(body)}</body></html>'
 
 

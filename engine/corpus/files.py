@@ -13,10 +13,20 @@ MAX_FILE_BYTES = 1_000_000_000
 MAX_TEXT_CHARACTERS = 100_000
 # What Windows saves these languages in; for the others it is 1252.
 _CODE_PAGES = {
-    "cp1250": "bs cs hr hu pl ro sk sl sq", "cp1251": "be bg kk mk ru sr uk", "cp1253": "el", "cp1254": "az tr", "cp1255": "he",
-    "cp1256": "ar fa ur", "cp1257": "et lt lv", "cp1258": "vi", "cp874": "th", "cp932": "ja", "cp949": "ko", "cp950": "zh-TW zh-Hant zh-HK",
+    "cp1250": ("bs cs hr hu pl ro sk sl sq"),
+    "cp1251": "be bg kk mk ru sr uk",
+    "cp1253": "el",
+    "cp1254": "az tr",
+    "cp1255": "he",
+    "cp1256": "ar fa ur",
+    "cp1257": "et lt lv",
+    "cp1258": "vi",
+    "cp874": "th",
+    "cp932": "ja",
+    "cp949": "ko",
+    "cp950": ("zh-TW zh-Hant zh-HK"),
     "gb18030": "zh zh-CN zh-Hans",
-}  # fmt: skip
+}
 
 
 @dataclass(frozen=True)

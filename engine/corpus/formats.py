@@ -97,7 +97,8 @@ def from_aligned(
             lines.pop()
         if len(lines) != len(sources):
             raise InputError(
-                f"{file.name} has {len(lines):,} lines but {source.name} has {len(sources):,}. Aligned files need the same number."
+                f"{file.name} has {len(lines):,} lines but {source.name} has {len(sources):,}. "
+                "Aligned files need the same number."
             )
         return lines
 

@@ -43,7 +43,8 @@ def _delimited(file: File, text: str, delimiter: str, strict: bool) -> Iterator[
     except csv.Error as error:
         if strict:
             raise InputError(
-                f"{file.name}, line {start}: a quotation mark is not closed or not doubled, or a cell is too long ({error})."
+                f"{file.name}, line {start}: a quotation mark is not closed or not doubled, "
+                f"or a cell is too long ({error})."
             ) from error
 
 
@@ -144,6 +145,7 @@ def _under(file: File, header: list[str], body: list[Record]) -> Table:
         for line, cell in zip(table.lines, cells, strict=True):
             if cell.strip() and not (index == 0 and cell.strip().isdigit()):  # pandas puts row numbers there
                 raise InputError(
-                    f"{file.name}, line {line}: column {index + 1} holds text but has no name. A cell that contains the separator needs quotation marks."
+                    f"{file.name}, line {line}: column {index + 1} holds text but has no name. "
+                    "A cell that contains the separator needs quotation marks."
                 )
     return table

@@ -88,12 +88,16 @@ class Search:
             grown = [
                 self.writer.write(hypothesis, token, value)
                 for hypothesis in partial
-                for token, value in best_allowed(hypothesis.node.log_probabilities(), self.writer.allowed(hypothesis), self.beams + _SPELLINGS)
+                for token, value in best_allowed(
+                    hypothesis.node.log_probabilities(), self.writer.allowed(hypothesis), self.beams + _SPELLINGS
+                )
             ]
             ranked = sorted([*spelled, *grown], key=lambda hypothesis: -hypothesis.score)
             spelled = [hypothesis for hypothesis in ranked if not hypothesis.typed][: self.beams]
             to_beat = spelled[0].score if spelled else -torch.inf
-            partial = [hypothesis for hypothesis in ranked if hypothesis.typed and hypothesis.score > to_beat][:_SPELLINGS]
+            partial = [hypothesis for hypothesis in ranked if hypothesis.typed and hypothesis.score > to_beat][
+                :_SPELLINGS
+            ]
         return spelled or [replace(start, typed=b"")]  # the model has no positions left
 
     def evaluate(self, nodes: list[Node], logits: bool) -> Steps[None]:

@@ -108,9 +108,7 @@ class Translator:
     @contextmanager
     def _state(self, sentence: "Sentence") -> Iterator[_State]:
         """The sentence's cached work. It is put back only if no pass failed halfway."""
-        state = self._states.pop(sentence, None) or _State(
-            self._forest([sentence]), self._drafter(sentence)
-        )
+        state = self._states.pop(sentence, None) or _State(self._forest([sentence]), self._drafter(sentence))
         yield state
         state.forest.release_logits()
         tree = state.forest.trees[0]

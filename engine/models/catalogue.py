@@ -1,24 +1,11 @@
 """Which models to try for a language pair. Sizes are of float32 weights, rounded."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from ..languages import standard_tag
+from ..languages import find_code, standard_tag
 
 DEFAULT_MODEL = "google-t5/t5-small"
-
-# Opus-MT has about a thousand more pairs; any of them loads by name.
-_OPUS_FROM_ENGLISH = (
-    "af ar bg ca cs cy da de el es et eu fi fr ga gl he hi hu id is it mk mt nl ro ru sk sq sv sw tl uk ur vi zh"
-)
-_OPUS_INTO_ENGLISH = "af ar bg bn ca cs cy da de es et eu fi fr ga gl hi hu id is it ja ko lv mk mt nl pl ru sk sq sv th tl tr uk ur vi zh"
-_OPUS_PAIRS = {
-    *(("en", target) for target in _OPUS_FROM_ENGLISH.split()),
-    *((source, "en") for source in _OPUS_INTO_ENGLISH.split()),
-    *(
-        tuple(pair.split("-"))
-        for pair in ("de-es", "de-fr", "de-it", "es-de", "es-fr", "es-it", "fr-de", "fr-es", "it-de", "it-es", "it-fr")
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -36,6 +23,14 @@ LANGUAGE_MODELS = [
     Recommendation("Qwen/Qwen2.5-1.5B", 6.2, "Apache-2.0", "Multilingual"),
     Recommendation("meta-llama/Llama-3.1-8B", 32.1, "Llama 3.1, gated", "The identification paper's PPL_LLM"),
 ]
+
+
+def _opus_pair(source: str, target: str) -> str | None:
+    lines = Path(__file__).with_name("opus_mt_pairs.txt").read_text(encoding="utf-8").splitlines()
+    targets = {codes[0]: codes[1:] for codes in map(str.split, lines) if codes[0] != "#"}
+    source_code = find_code(source, targets)
+    target_code = source_code and find_code(target, targets[source_code])
+    return f"{source_code}-{target_code}" if target_code else None
 
 
 def recommend(source_lang: str, target_lang: str) -> list[Recommendation]:
@@ -56,11 +51,11 @@ def recommend(source_lang: str, target_lang: str) -> list[Recommendation]:
             Recommendation(DEFAULT_MODEL, 0.2, "Apache-2.0", "The quickest to download and run"),
             Recommendation("google-t5/t5-base", 0.9, "Apache-2.0", "Better than t5-small, and slower"),
         ]
-    if (source, target) in _OPUS_PAIRS:
+    if pair := _opus_pair(source, target):
         models.insert(
             0,
             Recommendation(
-                f"Helsinki-NLP/opus-mt-{source}-{target}",
+                f"Helsinki-NLP/opus-mt-{pair}",
                 0.3,
                 "Apache-2.0 or CC-BY-4.0; see its card",
                 "Trained for this pair; small and fast",

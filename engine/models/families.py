@@ -139,7 +139,10 @@ def _chat(request: Request) -> Prompter | None:
     source_name, target_name = english_name(request.source_lang), english_name(request.target_lang)
 
     def prompt(source: str) -> Prompt:
-        instruction = f"Translate the following text from {source_name} into {target_name}.\n{source_name}: {source}\n{target_name}:"
+        instruction = (
+            f"Translate the following text from {source_name} into {target_name}.\n{source_name}: "
+            f"{source}\n{target_name}:"
+        )
         text = vocabulary.tokenizer.apply_chat_template(
             [{"role": "user", "content": instruction}], tokenize=False, add_generation_prompt=True
         )

@@ -1,6 +1,7 @@
 """From a hub name or a folder to a network on a device."""
 
 import gc
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ class TooLong(InputError):
 @dataclass
 class Model:
     name: str
-    revision: str | None
+    revision: str
     precision: str
     config: Any
     generation: Any
@@ -136,8 +137,19 @@ def _check_memory(name: str, config: Any, device: torch.device, dtype: torch.dty
     free = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else psutil.virtual_memory().available
     if needed > free:
         raise ModelError(
-            f"There is not enough memory for {name}: it needs {needed / 1e9:.1f} GB on {device}, and {free / 1e9:.1f} GB is free. Choose a smaller model."
+            f"There is not enough memory for {name}: it needs {needed / 1e9:.1f} GB on {device}, "
+            f"and {free / 1e9:.1f} GB is free. Choose a smaller model."
         )
+
+
+def _revision(location: str) -> str:
+    """The hub's commit, or a mark that changes with a folder's files, so that old results are not reused."""
+    if not Path(location).is_dir():
+        return Path(transformers.utils.cached_file(location, "config.json")).parent.name
+    files = [
+        (path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in Path(location).iterdir() if path.is_file()
+    ]
+    return "local-" + hashlib.sha256(repr(sorted(files)).encode()).hexdigest()[:16]
 
 
 def load_model(name: str, device: str | None = None, precision: str | None = None, *, on_cpu: str = "float32") -> Model:
@@ -150,6 +162,7 @@ def load_model(name: str, device: str | None = None, precision: str | None = Non
     with memory_errors(name):
         try:
             config = transformers.AutoConfig.from_pretrained(location, trust_remote_code=False)
+            revision = _revision(location)
             _check_memory(name, config, place, dtype)
             tokenizer = transformers.AutoTokenizer.from_pretrained(location, trust_remote_code=False)
             model, report = _model_class(config).from_pretrained(
@@ -164,9 +177,7 @@ def load_model(name: str, device: str | None = None, precision: str | None = Non
             ) from error
         if missing := sorted(report["missing_keys"]):
             raise ModelError(f"{name} lacks weights that a translator or language model needs, such as {missing[0]}.")
-        if not (config.is_encoder_decoder or getattr(config, "is_decoder", True)) and "ForMaskedLM" in str(
-            config.architectures
-        ):
+        if not config.is_encoder_decoder and "ForMaskedLM" in str(config.architectures):
             raise ModelError(f"{name} is a masked language model. Use a translation model or a causal one.")
 
         stated = (
@@ -181,6 +192,4 @@ def load_model(name: str, device: str | None = None, precision: str | None = Non
     gc.collect()  # its modules refer to each other, and hold a second copy of the weights
     ends = generation.eos_token_id if generation.eos_token_id is not None else tokenizer.eos_token_id
     vocabulary = Vocabulary(tokenizer, size, frozenset(ends if isinstance(ends, list) else [ends]))
-    return Model(
-        name, getattr(config, "_commit_hash", None), precision, config, generation, vocabulary, network, max_tokens
-    )
+    return Model(name, revision, precision, config, generation, vocabulary, network, max_tokens)

@@ -167,7 +167,9 @@ class Forest:
         fed = []
         for lane, tree in enumerate(self.trees):
             if nodes := rows.get(tree):
-                visible[lane, : len(nodes), : tree.width] = tree.visible[np.array([node.slot for node in nodes]), : tree.width]
+                visible[lane, : len(nodes), : tree.width] = tree.visible[
+                    np.array([node.slot for node in nodes]), : tree.width
+                ]
                 contents[:, lane, : tree.width] = tree.contents[:, : tree.width]
                 fed += [
                     (node.token, node.depth, lane, node.slot, lane * height + row) for row, node in enumerate(nodes)

@@ -127,9 +127,7 @@ class _Builder:
         parts, glue = (text.split(), " ") if len(set(text.split())) >= 4 else (split_words(text), "")
         shuffles = (rng.sample(parts, len(parts)) for _ in range(20))
         neighbours = set(pairwise(parts))
-        item["texts"][-1] = glue.join(
-            min(shuffles, key=lambda words: len(neighbours & set(pairwise(words))))
-        )
+        item["texts"][-1] = glue.join(min(shuffles, key=lambda words: len(neighbours & set(pairwise(words)))))
         item["systems"][-1] = SCRAMBLED
         return number
 

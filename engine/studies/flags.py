@@ -14,12 +14,16 @@ def flags(answers: pd.DataFrame) -> dict[Hashable, list[str]]:
     found: dict[Hashable, list[str]] = defaultdict(list)
     tests = answers[~answers["role"].isin(["check", "practice"])]
     tests = tests.assign(speed=1000 * tests["characters"] / tests["milliseconds"].clip(lower=1))
-    people = tests.groupby("id").agg(n=("side", "size"), speed=("speed", "median"), sides=("side", "nunique"), cards=("cards", "first"))
+    people = tests.groupby("id").agg(
+        n=("side", "size"), speed=("speed", "median"), sides=("side", "nunique"), cards=("cards", "first")
+    )
     for person in people.index[(people["n"] >= 3) & (people["speed"] > _FASTEST_CHARACTERS_PER_SECOND)]:
         found[person].append("too fast")
     for person in people.index[(people["sides"] == 1) & (people["cards"] ** (1.0 - people["n"]) < _BY_CHANCE)]:
         found[person].append("always one side")
-    for person, passed, total in answers[answers["role"] == "check"].groupby("id")["passed"].agg(["sum", "size"]).itertuples():
+    for person, passed, total in (
+        answers[answers["role"] == "check"].groupby("id")["passed"].agg(["sum", "size"]).itertuples()
+    ):
         if passed < total:
             found[person].append(f"failed {total - passed} of {total} checks")
     return found

@@ -124,7 +124,9 @@ def dashboard(subject: Subject) -> None:
                 if screen.has_tests and subject.collecting:
                     screen = replace(screen, cautions=[exports.PROVISIONAL, *screen.cautions])
                 Canvas(
-                    subject.data, studies.corpus_of(subject.study) if subject.study else None, f"{subject.title} {chosen}"
+                    subject.data,
+                    studies.corpus_of(subject.study) if subject.study else None,
+                    f"{subject.title} {chosen}",
                 ).draw(screen)
     if export.open:
         with export:

@@ -89,16 +89,22 @@ class Canvas:
         blocks = []
         for example in found:
             parts = [
-                f'<div class="meta">{escape(example.label)}</div><p class="tl source" {source_side}>{escape(example.source)}</p>'
+                (
+                    f'<div class="meta">{escape(example.label)}</div><p class="tl source" '
+                    f"{source_side}>{escape(example.source)}</p>"
+                )
             ]
             for system, text, note in example.candidates:
                 score = scores.get((example.source, text))
                 spans = word_surprisals(text, score["pieces"], score["log_probabilities"]) if score else []
-                meta = " · ".join(filter(None, (system, f"perplexity {score['perplexity']:.3g}" if score else "", note)))
+                meta = " · ".join(
+                    filter(None, (system, f"perplexity {score['perplexity']:.3g}" if score else "", note))
+                )
                 shaded = "".join(_shaded(part, bits) for part, bits in split_marked(text, spans))
                 colour = self.data.colours.get(system, NEUTRAL)
                 parts.append(
-                    f'<div class="candidate" style="border-color:{colour}"><div class="meta">{escape(meta)}</div><p class="tl" {target_side}>{shaded}</p></div>'
+                    f'<div class="candidate" style="border-color:{colour}"><div '
+                    f'class="meta">{escape(meta)}</div><p class="tl" {target_side}>{shaded}</p></div>'
                 )
             blocks.append(f'<div class="tl-example">{"".join(parts)}</div>')
         return "".join(blocks)
@@ -107,7 +113,10 @@ class Canvas:
 def _shaded(text: str, bits: float) -> str:
     if not bits:
         return escape(text)
-    return f'<span title="{bits:.1f} bits" style="background:rgba(230,159,0,{0.6 * min(1, bits / _DARKEST_BITS):.2f})">{escape(text)}</span>'
+    return (
+        f'<span title="{bits:.1f} bits" '
+        f'style="background:rgba(230,159,0,{0.6 * min(1, bits / _DARKEST_BITS):.2f})">{escape(text)}</span>'
+    )
 
 
 def _table(part: Table, key: str) -> Subset | None:

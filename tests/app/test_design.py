@@ -38,9 +38,15 @@ def spread(counts, names):
 
 
 @given(
-    people=st.integers(1, 24), systems=st.integers(1, 5), size=st.integers(1, 4), own=st.integers(0, 12), shared=st.integers(1, 5),
-    checks=st.integers(0, 2), trained=st.booleans(), seed=st.integers(0, 99),
-)  # fmt: skip
+    people=st.integers(1, 24),
+    systems=st.integers(1, 5),
+    size=st.integers(1, 4),
+    own=st.integers(0, 12),
+    shared=st.integers(1, 5),
+    checks=st.integers(0, 2),
+    trained=st.booleans(),
+    seed=st.integers(0, 99),
+)
 def test_identification(people, systems, size, own, shared, checks, trained, seed):
     sizes = {"human": "ref", "group_size": size, "own_entries": own, "shared_entries": shared}
     settings = PRESETS["training" if trained else "identify"] | {"systems": NAMES[1 : systems + 1], "identify": sizes}

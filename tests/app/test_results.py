@@ -163,7 +163,10 @@ def test_bad_judgment_files(translab, tmp_path, kind, content, message):
 
 
 def test_judgments_from_a_german_spreadsheet(translab, tmp_path):
-    content = "Umfrage\r\nParticipant;Item;Correct;PPL NMT HT;PPL NMT MT\r\nJürgen;1;WAHR;10,5;9,75\r\n;;;;\r\nJürgen;2;FALSCH;2;2\r\n"
+    content = (
+        "Umfrage\r\nParticipant;Item;Correct;PPL NMT HT;PPL NMT "
+        "MT\r\nJürgen;1;WAHR;10,5;9,75\r\n;;;;\r\nJürgen;2;FALSCH;2;2\r\n"
+    )
     (tmp_path / "a.csv").write_bytes(content.encode("cp1252"))
     (row,) = translab("analyze", "identify", tmp_path / "a.csv", "--json")["accuracy"]
     assert (row["human"], row["ppl_nmt"], row["ppl_llm"]) == (50, 75, None)

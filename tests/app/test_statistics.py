@@ -87,7 +87,8 @@ def test_published_agreement(translab, data):
     """Table 4 of García-Romero, Esplà-Gomis and Sánchez-Martínez."""
     found = translab("analyze", "identify", data / "published/agreement-constructed.csv", "--json")
     assert [(round(row["pairwise"], 1), round(row["alpha"], 2)) for row in found["agreement"]] == [
-        (73.3, 0.44), (33.3, -0.3), (60, 0.16), (60, 0.25), (46.7, -0.04), (86.7, 0.72), (50, 0.08), (33.3, -0.3), (60, 0.25), (46.7, 0), (55.1, 0.08),
+        (73.3, 0.44), (33.3, -0.3), (60, 0.16), (60, 0.25), (46.7, -0.04), (86.7, 0.72),
+        (50, 0.08), (33.3, -0.3), (60, 0.25), (46.7, 0), (55.1, 0.08),
     ]  # fmt: skip
     assert round(found["agreement_correlation"][0]["r"], 3) == 0.994
 

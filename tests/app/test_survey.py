@@ -197,8 +197,9 @@ def test_flags_and_reversible_exclusion(translab):
     translab("study", "exclude", study.name, "P2", "--reason", "sped")
     assert translab("study", "participants", study.name, "--json")[1]["excluded_because"] == "sped"
     assert translab("study", "results", study.name, "--json")["participants"] == 2
+    assert Person(study).finish()["status"] == "done"  # in the excluded person's place
     translab("study", "include", study.name, "P2")
-    assert translab("study", "results", study.name, "--json")["participants"] == 3
+    assert translab("study", "results", study.name, "--json")["participants"] == 4
 
 
 def test_withdrawal_erases_the_answers_from_the_file(database):

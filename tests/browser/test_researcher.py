@@ -124,9 +124,9 @@ def test_a_dropouts_place_goes_to_the_next_person(visitor, corpus):
     advance_to(visitor(studies.link(study)), "done")
     advance_to(dropout, "done")
     assert [
-        person["replaced"]
-        for person in rows("SELECT replaced FROM participants WHERE study_id = ? ORDER BY id", study.id)
-    ] == [1, 0]
+        person["lost_place"]
+        for person in rows("SELECT lost_place FROM participants WHERE study_id = ? ORDER BY id", study.id)
+    ] == ["idle", None]
 
 
 def test_a_live_dashboard_keeps_its_zoom_filters_and_sentences(researcher, corpus):

@@ -53,10 +53,18 @@ class Oracle:
         everything = list(range(self.model.config.vocab_size))
         callback = allowed and (lambda _, so_far: allowed(so_far[given:].tolist()) or everything)
         output = self.model.generate(
-            **inputs, attention_mask=torch.ones_like(inputs["input_ids"]), max_new_tokens=limit, num_beams=beams, do_sample=False,
-            prefix_allowed_tokens_fn=callback, length_penalty=1.0, early_stopping=False, min_length=0, no_repeat_ngram_size=0,
+            **inputs,
+            attention_mask=torch.ones_like(inputs["input_ids"]),
+            max_new_tokens=limit,
+            num_beams=beams,
+            do_sample=False,
+            prefix_allowed_tokens_fn=callback,
+            length_penalty=1.0,
+            early_stopping=False,
+            min_length=0,
+            no_repeat_ngram_size=0,
             forced_eos_token_id=None,
-        )  # fmt: skip
+        )
         return output[0, given:].tolist()
 
     def decode(self, tokens):

@@ -64,7 +64,11 @@ def test_search(pair, beams):
 
 def test_batch_translation_equals_one_by_one(pair):
     translator, _ = pair
-    sources = [" ".join(ENGLISH[1].split()[:words]) for words in range(1, 11)] if translator.model.name not in REAL[1:] else ENGLISH[:2]
+    sources = (
+        [" ".join(ENGLISH[1].split()[:words]) for words in range(1, 11)]
+        if translator.model.name not in REAL[1:]
+        else ENGLISH[:2]
+    )
     assert translator.translate(sources) == [translator.open(source).suggest() for source in sources]
 
 
@@ -117,12 +121,14 @@ def test_bart_on_real_weights():
 @pytest.mark.parametrize(
     ("family", "language", "tag"),
     [
-        ("nllb", "gl", "glg_Latn"), ("nllb", "sw", "swh_Latn"), ("nllb", "pt-BR", "por_Latn"), ("nllb", "ar", "arb_Arab"),
-        ("nllb", "zh", "zho_Hans"), ("nllb", "zh-TW", "zho_Hant"), ("nllb", "ko", "kor_Hang"), ("nllb", "ja", "jpn_Jpan"),
-        ("nllb", "no", "nob_Latn"), ("nllb", "fa", "pes_Arab"), ("nllb", "DE", "deu_Latn"), ("nllb", "arz", "arz_Arab"),
-        ("m2m", "gl", "__gl__"), ("m2m", "pt-BR", "__pt__"), ("m2m", "zh-CN", "__zh__"), ("m2m", "nb", "__no__"),
-        ("mbart", "gl", "gl_ES"), ("mbart", "sw", "sw_KE"), ("mbart", "pt-BR", "pt_XX"), ("mbart", "ar", "ar_AR"),
-        ("madlad", "zh-TW", "<2zh_Hant>"), ("madlad", "pt-BR", "<2pt>"), ("marian_multi", "sw", ">>swh<<"),
+        ("nllb", "gl", "glg_Latn"), ("nllb", "sw", "swh_Latn"), ("nllb", "pt-BR", "por_Latn"),
+        ("nllb", "ar", "arb_Arab"), ("nllb", "zh", "zho_Hans"), ("nllb", "zh-TW", "zho_Hant"),
+        ("nllb", "ko", "kor_Hang"), ("nllb", "ja", "jpn_Jpan"), ("nllb", "no", "nob_Latn"),
+        ("nllb", "fa", "pes_Arab"), ("nllb", "DE", "deu_Latn"), ("nllb", "arz", "arz_Arab"),
+        ("m2m", "gl", "__gl__"), ("m2m", "pt-BR", "__pt__"), ("m2m", "zh-CN", "__zh__"),
+        ("m2m", "nb", "__no__"), ("mbart", "gl", "gl_ES"), ("mbart", "sw", "sw_KE"),
+        ("mbart", "pt-BR", "pt_XX"), ("mbart", "ar", "ar_AR"), ("madlad", "zh-TW", "<2zh_Hant>"),
+        ("madlad", "pt-BR", "<2pt>"), ("marian_multi", "sw", ">>swh<<"),
     ],
 )  # fmt: skip
 def test_language_tags(load, family, language, tag):

@@ -106,3 +106,12 @@ print(engine.Translator.load("google-t5/t5-small", "en", "de").open("Thank you."
         [sys.executable, "-c", script], capture_output=True, text=True, cwd=Path(__file__).parents[2]
     )
     assert result.stdout == "Vielen Dank.\n", result.stderr
+
+
+def test_the_revision_names_the_weights(folder, t5, tmp_path):
+    assert len(t5.model.revision) == 40
+    copy = Path(shutil.copytree(folder("flan"), tmp_path / "copy"))
+    before = Translator.load(copy, "en", "de").model.revision
+    assert Translator.load(copy, "en", "de").model.revision == before
+    shutil.copyfile(Path(folder("flan"), "model.safetensors"), copy / "model.safetensors")
+    assert Translator.load(copy, "en", "de").model.revision != before

@@ -6,7 +6,12 @@ from hypothesis import strategies as st
 from engine.models.output import Screen
 
 
-@given(seed=st.integers(0, 999), outlier=st.sampled_from([1, 30]), biased=st.booleans(), closeness=st.sampled_from([1, 1e-3]))
+@given(
+    seed=st.integers(0, 999),
+    outlier=st.sampled_from([1, 30]),
+    biased=st.booleans(),
+    closeness=st.sampled_from([1, 1e-3]),
+)
 def test_the_screen_finds_the_exact_best_token(seed, outlier, biased, closeness):
     random = torch.Generator().manual_seed(seed)
     rows, states = torch.randn(4096, 64, generator=random) + 2, torch.randn(5, 64, generator=random)

@@ -96,7 +96,12 @@ def test_corrections_equal_transformers(t5, t5_oracle, beams):
 
 @pytest.mark.parametrize(
     ("before", "typed", "word"),
-    [("Die neue", " Brü", "Brücke"), ("", " Im", "Im"), ("Die neue Brücke", " wi", "wird"), ("Die neue Brücke", " beg", "beginnt")],
+    [
+        ("Die neue", " Brü", "Brücke"),
+        ("", " Im", "Im"),
+        ("Die neue Brücke", " wi", "wird"),
+        ("Die neue Brücke", " beg", "beginnt"),
+    ],
 )
 def test_an_unfinished_word_takes_its_likeliest_spelling(t5, t5_oracle, before, typed, word):
     pieces = {token: piece.replace("▁", " ") for piece, token in t5_oracle.tokenizer.get_vocab().items()}

@@ -19,9 +19,15 @@ GERMAN = [
     "Wir prüfen auf Deutsch 25 sehr genaue Fragen: typisch, quer und extra!",
 ]
 BART_SIZES = {
-    "d_model": 32, "encoder_layers": 2, "decoder_layers": 2, "encoder_attention_heads": 4, "decoder_attention_heads": 4,
-    "encoder_ffn_dim": 48, "decoder_ffn_dim": 48, "max_position_embeddings": 256,
-}  # fmt: skip
+    "d_model": 32,
+    "encoder_layers": 2,
+    "decoder_layers": 2,
+    "encoder_attention_heads": 4,
+    "decoder_attention_heads": 4,
+    "encoder_ffn_dim": 48,
+    "decoder_ffn_dim": 48,
+    "max_position_embeddings": 256,
+}
 T5_SIZES = {
     "d_model": 32,
     "d_kv": 8,
@@ -43,9 +49,15 @@ CHAT = "<s>{% for m in messages %}{{ m.role }}\n{{ m.content }}</s>\n{% endfor %
 
 def _pieces(folder, name, lines, **options):
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(lines * 5), model_prefix=str(folder / name), vocab_size=400 if options.get("byte_fallback") else 140,
-        hard_vocab_limit=False, character_coverage=1.0, minloglevel=2, num_threads=1, **options,
-    )  # fmt: skip
+        sentence_iterator=iter(lines * 5),
+        model_prefix=str(folder / name),
+        vocab_size=400 if options.get("byte_fallback") else 140,
+        hard_vocab_limit=False,
+        character_coverage=1.0,
+        minloglevel=2,
+        num_threads=1,
+        **options,
+    )
     model = sentencepiece.SentencePieceProcessor(str(folder / f"{name}.model"))
     return [(model.id_to_piece(i), model.get_score(i)) for i in range(3, len(model))]
 
@@ -99,9 +111,15 @@ def marian(folder, tags=()):
     tokenizer = hf.MarianTokenizer(*paths, source_lang="en", target_lang="mul" if tags else "de")
     pad = vocab["<pad>"]
     config = hf.MarianConfig(
-        vocab_size=len(vocab), pad_token_id=pad, decoder_start_token_id=pad, eos_token_id=0, forced_eos_token_id=None,
-        scale_embedding=True, activation_function="swish", **BART_SIZES,
-    )  # fmt: skip
+        vocab_size=len(vocab),
+        pad_token_id=pad,
+        decoder_start_token_id=pad,
+        eos_token_id=0,
+        forced_eos_token_id=None,
+        scale_embedding=True,
+        activation_function="swish",
+        **BART_SIZES,
+    )
     model = hf.MarianMTModel(config)
     model.final_logits_bias.normal_(std=0.3)
     model.generation_config.update(bad_words_ids=[[pad]], renormalize_logits=True)

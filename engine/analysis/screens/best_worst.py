@@ -33,7 +33,10 @@ _FEW = 10
 _MOST_ROWS = 300  # of a table that grows with the study; the export has everything
 _COUNTING = {"Counting score": "Times picked as best, minus times picked as worst, over times shown: from −1 to 1."}
 _INTERVALS = {
-    "Interval and p": "95% intervals and tests are cluster-robust over participants and sets. * marks p < 0.05; Holm adjusts for all rows."
+    "Interval and p": (
+        "95% intervals and tests are cluster-robust over participants and sets. * marks p < 0.05; "
+        "Holm adjusts for all rows."
+    )
 }
 
 
@@ -58,7 +61,10 @@ def _too_small(choices: Choices) -> list[str]:
     if min(people, sets) >= _FEW:
         return []
     return [
-        f"With {counted(sets, 'set')} and {counted(people, 'participant')}, this study is too small for reliable intervals and tests; they need about {_FEW} of each."
+        (
+            f"With {counted(sets, 'set')} and {counted(people, 'participant')}, "
+            f"this study is too small for reliable intervals and tests; they need about {_FEW} of each."
+        )
     ]
 
 
@@ -70,7 +76,10 @@ def _scores_finding(table: dict[str, dict[str, Any]]) -> str:
     top = max(row["count_score"] for row in table.values())
     leaders = [name for name, row in table.items() if row["count_score"] == top]
     if len(leaders) > 1:
-        return f"{' and '.join(leaders) if len(leaders) < 4 else counted(len(leaders), 'translation')} share the highest counting score, {top:.2f}."
+        return (
+            f"{' and '.join(leaders) if len(leaders) < 4 else counted(len(leaders), 'translation')} share the highest "
+            f"counting score, {top:.2f}."
+        )
     row = table[leaders[0]]
     interval = "" if row["count_low"] is None else f" (95% interval {row['count_low']:.2f} to {row['count_high']:.2f})"
     return f"The highest counting score is that of “{leaders[0]}”: {top:.2f}{interval}."
@@ -89,7 +98,8 @@ def scores(data: Data, frame: pd.DataFrame) -> Screen:
             for b in rated
         ):
             cautions.append(
-                f"The {figure} of ratings ranks them otherwise: {', '.join(sorted(rated, key=lambda name: -table[name][figure]))}."
+                f"The {figure} of ratings ranks them otherwise: "
+                f"{', '.join(sorted(rated, key=lambda name: -table[name][figure]))}."
             )
     marks = [
         {
@@ -133,8 +143,12 @@ def scores(data: Data, frame: pd.DataFrame) -> Screen:
         Table("Scores, picks and ratings", rows, note, behind),
     ]
     terms = {
-        "Utility": "Strength in a max-diff logit model, which allows for the company that each translation was shown in.",
-        "Sum and mean": "The paper's figures: all ratings that a translation got when picked, and that sum over the times picked.",
+        "Utility": (
+            "Strength in a max-diff logit model, which allows for the company that each translation was shown in."
+        ),
+        "Sum and mean": (
+            "The paper's figures: all ratings that a translation got when picked, and that sum over the times picked."
+        ),
     }
     return Screen(_scores_finding(table), parts, _COUNTING | terms | _INTERVALS, cautions)
 
@@ -158,12 +172,18 @@ def pairs(data: Data, frame: pd.DataFrame) -> Screen:
     ]
     tested = [row["p_holm"] for row in rows if row["p_holm"] is not None]
     finding = (
-        f"The difference is significant for {sum(p < 0.05 for p in tested)} of {counted(len(rows), 'pair')} of translations."
+        (
+            f"The difference is significant for {sum(p < 0.05 for p in tested)} of {counted(len(rows), 'pair')} of "
+            "translations."
+        )
         if tested
         else "A test needs at least two participants, two sets and answers that vary."
     )
     terms = {
-        "Wins": "How often the first stood above the second: the best beats all others in its set, and the worst loses to all."
+        "Wins": (
+            "How often the first stood above the second: the best beats all others in its set, "
+            "and the worst loses to all."
+        )
     }
     part = Table(
         "Pairwise wins",
@@ -313,7 +333,10 @@ def reliability(data: Data, frame: pd.DataFrame) -> Screen:
             "Everyone saw each set in one order, so a position's share also reflects which translation stood there."
         )
     terms = {
-        "Split-half": "Pearson's r between the counting scores of two random halves of the participants, averaged over 100 seeded splits.",
+        "Split-half": (
+            "Pearson's r between the counting scores of two random halves of the participants, "
+            "averaged over 100 seeded splits."
+        ),
         "Position bias": "Whether a place on the screen is picked more often than an even share.",
     }
     return Screen(

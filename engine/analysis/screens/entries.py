@@ -36,5 +36,8 @@ def giveaway_table(rows: Rows) -> Table:
     for row in rows:
         changed = "" if fixed(row["imported"], 0) == fixed(row["shown"], 0) else f" (was {fixed(row['imported'], 0)})"
         table.setdefault(row["system"], {"System": row["system"]})[row["cue"]] = fixed(row["shown"], 0) + changed
-    note = "The accuracy in percent that each cue alone would reach on the texts as shown; 50 is chance. “Was” gives it for the texts as imported."
+    note = (
+        "The accuracy in percent that each cue alone would reach on the texts as shown; 50 is chance. "
+        "“Was” gives it for the texts as imported."
+    )
     return Table("What gives the human away", list(table.values()), note)

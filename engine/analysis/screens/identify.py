@@ -27,7 +27,10 @@ from .perplexity import TERMS, scorer_cautions
 JUDGE_NAMES = {"human": "Participants", **SCORER_NAMES}
 _FEW_PARTICIPANTS = 15
 _TEST_TERMS = {
-    "Interval and p": "95% intervals and tests are two-way cluster-robust: they allow for answers that share a participant or an entry. * marks p < 0.05.",
+    "Interval and p": (
+        "95% intervals and tests are two-way cluster-robust: "
+        "they allow for answers that share a participant or an entry. * marks p < 0.05."
+    ),
     "Holm": "The p-value adjusted for all tests of its kind within the split.",
 }
 
@@ -138,10 +141,19 @@ def accuracy(data: Data) -> Screen:
     if pooled["participants"] < _FEW_PARTICIPANTS:
         cautions.append(f"With fewer than {_FEW_PARTICIPANTS} participants, intervals and tests are rough.")
     terms = {
-        "Baselines": "Each calls the text with the higher perplexity human, on the very items that participants judged. A tie counts one half.",
+        "Baselines": (
+            "Each calls the text with the higher perplexity human, on the very items that participants judged. "
+            "A tie counts one half."
+        ),
         **_TEST_TERMS,
-        "Parity with chance": "An equivalence test: “equivalent” when the 90% interval lies within 45 to 55%. “Not significant” alone does not show parity.",
-        "Paper's p": "Paired approximate randomisation, 10,000 draws. It treats judgments as independent, and so finds differences too readily.",
+        "Parity with chance": (
+            "An equivalence test: “equivalent” when the 90% interval lies within 45 to 55%. "
+            "“Not significant” alone does not show parity."
+        ),
+        "Paper's p": (
+            "Paired approximate randomisation, 10,000 draws. It treats judgments as independent, "
+            "and so finds differences too readily."
+        ),
     }
     return Screen(_accuracy_finding(pooled), parts, terms | TERMS, cautions, has_tests=True)
 
@@ -244,9 +256,18 @@ def bins(data: Data) -> Screen:
     ]
     parts.append(Table("The bins", listed, size, behind_bin))
     terms = {
-        "Bins": "Judgments sorted by the human translation's perplexity minus the machine's, and cut into 20 bins of nearly equal size.",
-        "Kendall's τ": "From −1 to 1: whether bins with a larger difference have a higher accuracy. Its p-value, as in the paper, treats bins as independent.",
-        "Logistic slope": "The change in the log-odds of a right answer per unit of the predictor, with a cluster-robust interval. It needs no bins. The ratio is less swayed by a few extreme perplexities.",
+        "Bins": (
+            "Judgments sorted by the human translation's perplexity minus the machine's, "
+            "and cut into 20 bins of nearly equal size."
+        ),
+        "Kendall's τ": (
+            "From −1 to 1: whether bins with a larger difference have a higher accuracy. Its p-value, "
+            "as in the paper, treats bins as independent."
+        ),
+        "Logistic slope": (
+            "The change in the log-odds of a right answer per unit of the predictor, with a cluster-robust interval. "
+            "It needs no bins. The ratio is less swayed by a few extreme perplexities."
+        ),
     }
     return Screen(finding, parts, terms | TERMS, scorer_cautions(data), has_tests=True)
 
@@ -290,8 +311,14 @@ def agreement(data: Data) -> Screen:
     )
     correlation = "" if r is None else f" Over the groups, the two figures correlate at r = {r:.3f}."
     terms = {
-        "Pairwise": "Of all pairs of people who answered the same item, the share that chose the same translation. Guessing gives about 50%.",
-        "Alpha": "Krippendorff's alpha: 1 is full agreement and 0 what chance would give. It is undefined when all answers are alike.",
+        "Pairwise": (
+            "Of all pairs of people who answered the same item, the share that chose the same translation. "
+            "Guessing gives about 50%."
+        ),
+        "Alpha": (
+            "Krippendorff's alpha: 1 is full agreement and 0 what chance would give. "
+            "It is undefined when all answers are alike."
+        ),
     }
     parts: list[Table | Figure] = [
         Figure("Agreement by group", chart, note, behind),

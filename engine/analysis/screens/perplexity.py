@@ -16,7 +16,10 @@ TERMS = {
 
 def scorer_cautions(data: Data) -> list[str]:
     return [
-        f"{data.scorer_name(kind)} is also one of the judged systems, so it finds that system's output unusually predictable."
+        (
+            f"{data.scorer_name(kind)} is also one of the judged systems, "
+            "so it finds that system's output unusually predictable."
+        )
         for kind in data.judged_scorers
     ]
 
@@ -72,7 +75,8 @@ def histograms(data: Data) -> Screen:
         by_origin = scored.groupby("human")[kind].median()
         if len(by_origin) == 2:
             findings.append(
-                f"{by_origin[True]:.3g} for human translations against {by_origin[False]:.3g} for machine ones under {name}"
+                f"{by_origin[True]:.3g} for human translations against {by_origin[False]:.3g} for machine ones "
+                f"under {name}"
             )
     if not medians:
         return Screen("These texts have no perplexities yet. Score the corpus to see them.", terms=TERMS)
