@@ -4,11 +4,13 @@ import argparse
 import os
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
+import httpx
 import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 from scipy import stats
@@ -63,7 +65,7 @@ def clicks(browser: Browser) -> Iterator[Result]:
 def dashboard(page: Page, url: str, kind: str, judgments: int) -> Iterator[Result]:
     each = 20 if judgments < 10_000 else 100
     sizes = {"identify": {"own_entries": each - 5, "reuse_entries": True}, "best_worst": {"sets": each}}
-    study = launch(kind, participants=judgments // each + 6, **sizes)
+    study = launch(kind, participants=judgments // each + 9, **sizes)
     with writing():
         for index in range(judgments // each):
             Person(study, role=("expert", "non-expert")[index % 2]).finish()
@@ -91,6 +93,8 @@ def dashboard(page: Page, url: str, kind: str, judgments: int) -> Iterator[Resul
         newcomer.send((step["id"], newcomer.respond(step)))
         delays.append(timed(wait_for, page, f"n = {judgments + count:,} judgments")[1])
     yield f"{label}: new answer shown", f"median {median(delays):.2f} s, worst {max(delays):.2f} s"
+    yield f"{label}: storing an answer meanwhile", answers_while_drawing(url, study)
+    page.wait_for_timeout(4000)
     drawn = []
     for tab, text in tabs[kind].items():
         settled(page)
@@ -98,6 +102,18 @@ def dashboard(page: Page, url: str, kind: str, judgments: int) -> Iterator[Resul
         drawn.append(f"{tab} {timed(wait_for, page, text)[1]:.2f}")
     yield f"{label}: screens, s", ", ".join(drawn)
     yield f"{label}: `study results`", command("study", "results", study.name, "--json")
+
+
+def answers_while_drawing(url: str, study: studies.Study) -> str:
+    """Each of these answers sets the open dashboard to work again."""
+    person, delays = Person(study), []
+    with httpx.Client(trust_env=False) as client:
+        for step in [step for step in person.join()["steps"] if step["picks"]][:20]:
+            answer = {"step": step["id"], "response": person.respond(step), "milliseconds": 5000}
+            visit = person.identity | {"answers": [answer], "known_steps": 1000}
+            delays.append(1e3 * timed(partial(client.post, f"{url}/api/survey", json=visit))[1])
+            time.sleep(0.2)
+    return f"median {median(delays):.0f} ms, worst {max(delays):.0f} ms"
 
 
 def command(*arguments: str) -> str:

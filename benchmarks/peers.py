@@ -11,6 +11,8 @@ import transformers
 from engine import Translator
 from engine.imt.constraints import Constraint
 
+from .peer_process import PeerProcess
+
 Suggest = Callable[[Constraint], str]
 
 
@@ -21,15 +23,13 @@ class CTranslate2:
         self.ours, self.tokenizer = ours, ours.model.vocabulary.tokenizer
         with tempfile.TemporaryDirectory() as folder:
             ctranslate2.converters.TransformersConverter(ours.model.name).convert(folder, force=True)
-            self.engine = ctranslate2.Translator(folder, compute_type=precision, intra_threads=torch.get_num_threads())
+            self.engine = PeerProcess(folder, precision, torch.get_num_threads())
 
     def _source(self, source: str) -> Any:
         return self.tokenizer.convert_ids_to_tokens(self.ours.prompt(source).source)
 
-    def _text(self, result: Any) -> str:
-        return str(
-            self.tokenizer.decode(self.tokenizer.convert_tokens_to_ids(result.hypotheses[0]), skip_special_tokens=True)
-        )
+    def _text(self, pieces: list[str]) -> str:
+        return str(self.tokenizer.decode(self.tokenizer.convert_tokens_to_ids(pieces), skip_special_tokens=True))
 
     def open(self, source: str, beams: int) -> Suggest:
         tokens, limit = self._source(source), self.ours.open(source).max_free
@@ -37,14 +37,18 @@ class CTranslate2:
         def suggest(constraint: Constraint) -> str:
             prefix = self.tokenizer.tokenize(constraint.prefix)
             options = {"beam_size": beams, "max_decoding_length": len(prefix) + limit, "min_decoding_length": 0}
-            return self._text(self.engine.translate_batch([tokens], [prefix] if prefix else None, **options)[0])
+            return self._text(self.engine.call("translate_batch", [tokens], [prefix] if prefix else None, **options)[0])
 
         return suggest
 
     def translate(self, sources: list[str], batch: int) -> list[str]:
         limit = max(self.ours.open(source).max_free for source in sources)
-        results = self.engine.translate_batch(
-            list(map(self._source, sources)), max_batch_size=batch, beam_size=1, max_decoding_length=limit
+        results = self.engine.call(
+            "translate_batch",
+            list(map(self._source, sources)),
+            max_batch_size=batch,
+            beam_size=1,
+            max_decoding_length=limit,
         )
         return list(map(self._text, results))
 
@@ -53,7 +57,7 @@ class CTranslate2:
             [self._source(source) for source, _ in pairs],
             [self.tokenizer.tokenize(text) for _, text in pairs],
         )
-        return [sum(result.log_probs) for result in self.engine.score_batch(sources, targets, max_batch_size=batch)]
+        return [sum(values) for values in self.engine.call("score_batch", sources, targets, max_batch_size=batch)]
 
 
 class Generate:

@@ -1,4 +1,4 @@
-"""One decoder step in float32 beside CTranslate2, with random weights at real sizes."""
+"""One decoder step beside CTranslate2, with random weights at real sizes."""
 
 import argparse
 import tempfile
@@ -6,7 +6,6 @@ from functools import partial
 from statistics import median
 from typing import Any
 
-import ctranslate2
 import torch
 from ctranslate2.converters.transformers import _MODEL_LOADERS
 
@@ -14,11 +13,12 @@ from engine.models.gpu_check import SIZES, SOURCE, decode, random_model
 from engine.models.loading import build_network
 
 from .common import settle, show, timed
+from .peer_process import PeerProcess
 
 SHORT, LONG = 4, 36
 
 
-def convert(model: Any) -> Any:
+def convert(model: Any) -> PeerProcess:
     """The converter wants a tokenizer, which random weights lack, so the vocabulary is made up here."""
     spec = _MODEL_LOADERS[type(model.config).__name__].get_model_spec(model)
     size = len(spec.decoder.projection.weight)
@@ -29,26 +29,31 @@ def convert(model: Any) -> Any:
     spec.optimize()
     with tempfile.TemporaryDirectory() as folder:
         spec.save(folder)
-        return ctranslate2.Translator(folder, compute_type="float32", intra_threads=torch.get_num_threads())
+        return PeerProcess(folder, "float32", torch.get_num_threads())
 
 
 def compare(size: str, rounds: int) -> list[str]:
     model = random_model(size)
-    network, peer = build_network(model, torch.device("cpu"), "float32", 512), convert(model)
+    networks = [build_network(model, torch.device("cpu"), precision, 512) for precision in ("float32", "compact")]
+    peer = convert(model)
 
     def peer_decode(steps: int) -> None:
-        peer.translate_batch(
-            [list(map(str, SOURCE))], beam_size=1, min_decoding_length=steps, max_decoding_length=steps
+        peer.call(
+            "translate_batch",
+            [list(map(str, SOURCE))],
+            beam_size=1,
+            min_decoding_length=steps,
+            max_decoding_length=steps,
         )
 
     def step_ms(run: Any) -> float:
         settle()
         return 1e3 * (timed(run, LONG)[1] - timed(run, SHORT)[1]) / (LONG - SHORT)  # the encoder cancels out
 
-    own_decode = partial(decode, network, model.config.decoder_start_token_id)
-    times = [(step_ms(own_decode), step_ms(peer_decode)) for _ in range(rounds + 1)][1:]
-    ours, theirs = (median(side) for side in zip(*times, strict=True))
-    return [size, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.2f}"]
+    contenders = [*(partial(decode, network, model.config.decoder_start_token_id) for network in networks), peer_decode]
+    times = [[step_ms(run) for run in contenders] for _ in range(rounds + 1)][1:]
+    exact, compact, theirs = (median(side) for side in zip(*times, strict=True))
+    return [size, *(f"{ms:.1f} ms, {theirs / ms:.2f}x" for ms in (exact, compact)), f"{theirs:.1f} ms"]
 
 
 def main() -> None:
@@ -58,7 +63,7 @@ def main() -> None:
     options = parser.parse_args()
     show(
         "One step",
-        ["", "Translab, ms", "CTranslate2, ms", "speed-up"],
+        ["", "Translab float32", "Translab compact", "CTranslate2 float32"],
         [compare(size, options.rounds) for size in options.sizes],
     )
 

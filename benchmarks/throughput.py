@@ -12,7 +12,7 @@ from engine.imt.constraints import Constraint
 from .common import corpus_arguments, read_pairs, settle, show, timed
 from .peers import CTranslate2
 
-PEER_BATCHES = (16, 64)
+PEER_BATCHES = (16, 48)
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -9,7 +9,6 @@ from db.studies import Study
 from engine import InputError
 from engine.analysis import publishing
 from engine.analysis.methods_text import file_methods, study_methods
-from engine.analysis.screens.entries import screening_screen
 from engine.analysis.screens.parts import Data, Filter
 from engine.corpus.spreadsheets import WRITERS
 
@@ -99,23 +98,11 @@ class Subject:
         chosen = replace(chosen, condition=None)
         if self.study is None:
             return file_methods(self.title, self.data, chosen)
-        screening = json.loads(self.study.screening)
-        entries, kept = (
-            sum(row["entries"] for row in screening),
-            sum(row["entries"] for row in screening if row["outcome"] == "kept"),
-        )
-        return study_methods(
-            studies.spec_of(self.study),
-            self.data,
-            chosen,
-            (self.study.source_lang, self.study.target_lang),
-            entries,
-            kept,
-        )
+        languages = self.study.source_lang, self.study.target_lang
+        return study_methods(studies.spec_of(self.study), self.data, chosen, languages)
 
     def sections(self, chosen: Filter) -> list[publishing.Section]:
-        entries = [("Entries", screening_screen(json.loads(self.study.screening)))] if self.study else []
-        return [*entries, *publishing.all_sections(self.data, chosen)]
+        return list(publishing.all_sections(self.data, chosen))
 
     def report(self, chosen: Filter) -> bytes:
         notices = self.notices + ([PROVISIONAL] if self.collecting else [])

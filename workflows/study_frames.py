@@ -233,5 +233,6 @@ def study_data(study: Study) -> Data:
         conditions=[condition.name for condition in spec.conditions],
         questions=[*spec.before, *spec.after],
         people=people,
+        screening=json.loads(study.screening),
         **about_corpus(study.corpus_id, spec.systems),
     )

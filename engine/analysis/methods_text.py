@@ -62,8 +62,10 @@ def _conditions(spec: Spec) -> list[str]:
     return sentences
 
 
-def study_methods(spec: Spec, data: Data, chosen: Filter, languages: tuple[str, str], entries: int, kept: int) -> str:
+def study_methods(spec: Spec, data: Data, chosen: Filter, languages: tuple[str, str]) -> str:
     used = data.filtered(chosen)
+    entries = sum(row["entries"] for row in data.screening)
+    kept = sum(row["entries"] for row in data.screening if row["outcome"] == "kept")
     people, everyone = used.judgments.drop_duplicates("participant"), data.judgments["participant"].nunique()
     experts = f", {int((people['expert'] == 1).sum()):,} of them experts" if people["expert"].notna().any() else ""
     sentences = [

@@ -51,11 +51,11 @@ class Survey {
     else this.show("saving", () => [this.heading(words.saving)]);
   }
 
-  /** Draws only when the screen changes, so that nothing being typed is disturbed. */
+  /** Draws only when the screen changes or another tab edits it, so that nothing being typed is disturbed. */
   show(key, build) {
-    if (key === this.showing) return;
+    if (key === this.showing && !this.editedElsewhere?.()) return;
     const first = !this.showing || this.showing === "loading";
-    Object.assign(this, { showing: key, form: null, saveDraft: null });
+    Object.assign(this, { showing: key, form: null, saveDraft: null, editedElsewhere: null });
     this.screen.replaceChildren(...build().flat().filter(Boolean));
     this.screen.dataset.step = key.id ?? key;
     if (!first) this.screen.querySelector("h1").focus({ preventScroll: true });
@@ -95,12 +95,10 @@ class Survey {
       if (problems.hasChildNodes()) sayMissing();
     });
     this.form = form;
-    this.saveDraft = () => {
-      // Another tab may have written more of this step; its draft must not be overwritten by this one.
+    this.saveDraft = save;
+    this.editedElsewhere = () => {
       const latest = session.store.get(`draft:${step.id}`);
-      if (!latest || JSON.stringify(latest.response) === JSON.stringify(draft.response)) return save();
-      this.showing = null;
-      this.render();
+      return latest && JSON.stringify(latest.response) !== JSON.stringify(draft.response);
     };
     const onsubmit = (event) => {
       event.preventDefault();

@@ -72,7 +72,8 @@ class Session {
 
   followOtherTab({ key, newValue }) {
     const answers = `${this.store.prefix}answer:`;
-    if (!key?.startsWith(this.store.prefix) || key.includes(":draft:")) return;
+    if (!key?.startsWith(this.store.prefix)) return;
+    if (key.includes(":draft:")) return this.onChange();
     if (key.startsWith(answers) && newValue === null) this.answered.add(key.slice(answers.length));
     this.onChange();
     this.sync(true);

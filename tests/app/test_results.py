@@ -139,9 +139,9 @@ def test_users_text_stays_text_in_every_file(translab, tmp_path):
     assert "<svg" in report
     with zipfile.ZipFile(io.BytesIO((tmp_path / "figures.zip").read_bytes())) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    assert files["02-scores-counting-scores.pdf"].startswith(b"%PDF")
-    assert files["02-scores-counting-scores.svg"].startswith(b"<svg")
-    assert rb"50\%\_\textbackslash{}input\{x\}" in files["03-scores-scores-picks-and-ratings.tex"]
+    assert files["01-scores-counting-scores.pdf"].startswith(b"%PDF")
+    assert files["01-scores-counting-scores.svg"].startswith(b"<svg")
+    assert rb"50\%\_\textbackslash{}input\{x\}" in files["02-scores-scores-picks-and-ratings.tex"]
 
 
 @pytest.mark.parametrize(

@@ -137,6 +137,8 @@ def test_two_tabs_and_a_second_device(visitor):
     first.get_by_text("Your own link").click()
     device = visitor(first.get_by_label("Your own link").input_value())
     at_step(device, "item-1")
+    second.locator(".card").last.click()
+    expect(first.locator(".card input").last).to_be_checked()
     advance_to(first, "item-2")
     at_step(second, "item-2")
     advance_to(second, "item-3")

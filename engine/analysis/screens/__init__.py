@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import best_worst, identify, perplexity, questionnaire
+from . import best_worst, entries, identify, perplexity, questionnaire
 from .parts import Data, Screen
 
 SCREENS: dict[str, dict[str, Callable[[Data], Screen]]] = {
@@ -13,6 +13,7 @@ SCREENS: dict[str, dict[str, Callable[[Data], Screen]]] = {
         "Agreement": identify.agreement,
         "Conditions": identify.conditions,
         "Questionnaire": questionnaire.summary,
+        "Entries": entries.at_launch,
     },
     "best-worst": {
         "Scores": best_worst.scores,
@@ -22,11 +23,16 @@ SCREENS: dict[str, dict[str, Callable[[Data], Screen]]] = {
         "Reliability": best_worst.reliability,
         "Comments": best_worst.comments,
         "Questionnaire": questionnaire.summary,
+        "Entries": entries.at_launch,
     },
 }
-ACROSS_CONDITIONS = ("Conditions", "Perplexity")
+ACROSS_CONDITIONS = ("Conditions", "Perplexity", "Entries")
 
 
 def screen_names(data: Data) -> list[str]:
-    absent = {"Conditions": len(data.conditions) < 2, "Questionnaire": not data.questions}
+    absent = {
+        "Conditions": len(data.conditions) < 2,
+        "Questionnaire": not data.questions,
+        "Entries": not data.screening,
+    }
     return [name for name in SCREENS[data.kind] if not absent.get(name)]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .parts import Screen, Table, fixed
+from .parts import Data, Screen, Table, fixed
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -29,6 +29,10 @@ def screening_screen(rows: Rows) -> Screen:
     return Screen(
         f"{total['kept']:,} of {total.total():,} entries can be used.", [Table("Entries kept and dropped", table, note)]
     )
+
+
+def at_launch(data: Data) -> Screen:
+    return screening_screen(data.screening)
 
 
 def giveaway_table(rows: Rows) -> Table:

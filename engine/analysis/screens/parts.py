@@ -54,6 +54,7 @@ class Data:
     judged_scorers: Sequence[str] = ()  # kinds whose model is also one of the systems
     questions: Sequence[Question] = ()
     people: pd.DataFrame = field(default_factory=pd.DataFrame)  # one row each, with their questionnaire `answers`
+    screening: Sequence[dict[str, Any]] = ()  # entries kept and dropped at launch
 
     def check(self, chosen: Filter) -> None:
         if unknown := set(chosen.without_sets) - set(self.judgments.get("set", ())):
