@@ -20,9 +20,7 @@ def corpus_arguments(description: str | None, sentences: int) -> argparse.Argume
     parser.add_argument("reference", type=Path, help="its German translation")
     parser.add_argument("--model", default="google-t5/t5-small")
     parser.add_argument("--sentences", type=int, default=sentences)
-    parser.add_argument(
-        "--skip", type=int, default=500, help="lines to pass over; drafting was tuned on NTREX's first 500"
-    )
+    parser.add_argument("--skip", type=int, default=500, help="lines to pass over; profiling used NTREX's first 500")
     return parser
 
 

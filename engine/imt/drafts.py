@@ -7,7 +7,7 @@ from itertools import count
 from ..models.tree import Node
 
 _CONTEXT = 3
-# How often a guess is right, by how many tokens of context it matched; measured on t5-small.
+# Rough chances that a guess is right, by how many tokens of context it matched. They only rank the guesses.
 _FROM_SUGGESTION = (0.0, 0.5, 0.75, 0.92)
 _FROM_HINT = (0.0, 0.3, 0.5, 0.7)
 _RESUMING = (0.12, 0.25, 0.14, 0.08)
