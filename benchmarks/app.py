@@ -38,8 +38,8 @@ WATCH_CLICKS = """() => {
 SHOWS = "text => [...document.querySelectorAll('.tl')].some((line) => line.textContent.includes(text))"
 
 
-def wait_for(page: Page, text: str) -> None:
-    page.wait_for_function(SHOWS, arg=text, polling=10, timeout=120_000)
+def wait_for(page: Page, text: str) -> object:
+    return page.wait_for_function(SHOWS, arg=text, polling=10, timeout=120_000)
 
 
 def clicks(browser: Browser) -> Iterator[Result]:

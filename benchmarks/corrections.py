@@ -48,7 +48,8 @@ def main() -> None:
     # The user works with a translator of its own, so that no timed one has seen the sentence.
     user = opener(Translator(ours.model, "en", "de"))
     protocol = prefix_corrections if options.protocol == "prefix" else segment_corrections
-    pairs, script = read_pairs(options), []
+    pairs = read_pairs(options)
+    script: list[Constraint] = []
     later: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for source, reference in pairs:
         constraints = [

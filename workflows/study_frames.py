@@ -108,7 +108,7 @@ def _answers(study: Study, material: _Material) -> tuple[pd.DataFrame, Ids]:
     answers = answers[answers["item"] < len(material.items)].sort_values(["id", "position"], ignore_index=True)
     codes, distinct = pd.factorize(answers["order"])
     orders = np.array([json.loads(order) for order in distinct], dtype=int).reshape(-1, material.shown.shape[1])[codes]
-    answers = pd.concat([answers, material.items.take(answers["item"]).reset_index(drop=True)], axis=1)
+    answers = pd.concat([answers, material.items.take(answers["item"].to_numpy()).reset_index(drop=True)], axis=1)
 
     scrambled = orders.argmax(1)  # a check's last text
     passed = answers["worst"] == scrambled if "worst" in answers else answers["choice"] != scrambled

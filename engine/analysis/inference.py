@@ -46,7 +46,7 @@ def clustered_error(influence: Floats, participants: ArrayLike, entries: ArrayLi
 
     def variance(clusters: NDArray[np.intp]) -> Any:
         count = clusters.max() + 1
-        members = sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)))
+        members: Any = sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)))
         return np.square(influence @ members).sum(-1) * count / (count - 1)
 
     by_first, by_second = variance(first), variance(second)
