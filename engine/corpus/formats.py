@@ -20,7 +20,7 @@ _LABELS = {
     "domain": "domain",
     "part": "part",
 }
-_ROW_NUMBERS = {"id", "segid", "segmentid", "line", "index", "no", ""}
+_NOT_TRANSLATIONS = re.compile(r"(seg|segment)?id|line|index|no|(note|remark|comment)s?|")
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,8 @@ def from_table(file: File, source_lang: str, target_lang: str, human_columns: Se
     if len(sources) > 1:
         raise InputError(f"{file.name} has more than one source column: {', '.join(sources)}.")
     texts = Texts(columns.pop(sources[0]), {}, {})
+    if not any(map(str.strip, texts.sources)):
+        raise InputError(f"{file.name} has no text in its column {sources[0]}.")
     named_humans = {column_key(name): name for name in human_columns}
     if unknown := named_humans.keys() - set(map(column_key, columns)):
         raise InputError(
@@ -73,7 +75,7 @@ def from_table(file: File, source_lang: str, target_lang: str, human_columns: Se
             texts.humans[name] = cells
         elif key in _LABELS:
             texts.labels[_LABELS[key]] = [cell.strip() for cell in cells]
-        elif key not in _ROW_NUMBERS:
+        elif not _NOT_TRANSLATIONS.fullmatch(key):
             texts.systems[name] = cells
     return texts
 

@@ -30,11 +30,11 @@ def column_key(name: str) -> str:
 
 
 def _filled(records: Iterable[Record]) -> Iterator[Record]:
-    return (record for record in records if "".join(record[1]).strip())
+    return (record for record in records if "".join(record[1]).strip() not in ("", "```"))
 
 
-def _delimited(file: File, text: str, delimiter: str, strict: bool) -> Iterator[Record]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, strict=strict)
+def _delimited(file: File, text: str, delimiter: str, strict: bool, spaced: bool = False) -> Iterator[Record]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, strict=strict, skipinitialspace=spaced)
     start = 1
     try:
         for record in reader:
@@ -116,11 +116,12 @@ def read_table(file: File, is_header: Callable[[list[str]], bool], wanted: str, 
     else:
         text = file.text(languages)
         starts = [
-            (found[0], -len(found[1]), mark)
+            (found[0], -len(found[1]), mark, all(name.startswith(" ") for name in found[1][1:]))
             for mark in ",;\t|"
             if (found := header_of(_delimited(file, text[:1_000_000], mark, False)))
         ]
-        candidates = [list(_delimited(file, text, min(starts)[2], strict=True))] if starts else []
+        # A space after each separator of the header is the file's style, and not part of its texts.
+        candidates = [list(_delimited(file, text, mark, True, spaced)) for *_, mark, spaced in sorted(starts)[:1]]
     header = header_of(candidates[0]) if candidates else None
     if header is None:
         raise InputError(f"{file.name} has no header row with {wanted}.")

@@ -41,10 +41,15 @@ def write(tmp_path):
             'sep=;\n SOURCE ;reference;mt;\nGood day, sir.;Schöne Grüße für 5 €;007;\nNA;"Sie sagte ""ja""";=1+1;\n',
         ),
         ("a.tsv", 'English\treference\tmt\nGood day, sir.\tSchöne Grüße für 5 €\t007\nNA\tSie sagte "ja"\t=1+1'),
+        ("a.csv", f"```csv\n{CLEAN}```\n"),
+        (
+            "a.csv",
+            ('source, reference, mt, Notes\n"Good day, sir.", Schöne Grüße für 5 €, 007, ok\nNA, Sie sagte "ja", =1+1'),
+        ),
         ("a.xlsx", WRITERS["xlsx"](["source", "reference", "mt"], CELLS)),
         ("a.jsonl", WRITERS["jsonl"](["source", "reference", "mt"], CELLS)),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_table_as_people_save_it(translab, write, name, content):
     assert translab("corpus", "import", "c", *LANGUAGES, write(name, content), "--json") == {
@@ -97,6 +102,7 @@ def bomb():
         ("", "is empty"),
         ("a,b\n1,2", "no header row with a `source` column"),
         ("source,ref\n", "no rows"),
+        ("source,ref\n,a", "no text in its column source"),
         ("source,ref,REF\na,b,c", "two columns named REF"),
         ("source,ref\na,b\nHello, you,Hallo", "line 3: column 3 holds text"),
         ('source,ref\na,"b\nc,d\n', "line 2: a quotation mark is not closed"),
@@ -104,7 +110,7 @@ def bomb():
         (b"PK\x03\x04 cut off", "not a readable Excel workbook"),
         (bomb(), "would unpack to 20 MB"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_table_names_the_cause_and_stores_nothing(translab, write, content, message):
     with pytest.raises(SystemExit, match=message):
