@@ -11,9 +11,9 @@ from starlette.middleware import Middleware
 from pages.routes import editor, signin, survey
 from pages.routes.guard import Guard
 from pages.widgets import frame
-from workflows import access
+from workflows import access, upkeep
 
-SURVEYS = {"identify": "pages/identify.py", "best-worst": "pages/best_worst.py"}
+BY_LINK = {"identify": "pages/identify.py", "best-worst": "pages/best_worst.py", "guest": "pages/guest.py"}
 RESEARCHER_PAGES = (
     ("overview", "Overview", "home"),
     ("corpora", "Corpora", "library_books"),
@@ -22,14 +22,16 @@ RESEARCHER_PAGES = (
     ("results", "Results", "monitoring"),
     ("analyze", "Analyse a file", "upload_file"),
     ("playground", "Playground", "edit_note"),
+    ("simulation", "Simulation", "smart_toy"),
+    ("fine_tuning", "Fine-tuning", "model_training"),
 )
 
 
 def main() -> None:
     path = urlsplit(st.context.url or "").path.strip("/")
-    if path in SURVEYS:
+    if path in BY_LINK:
         st.navigation(
-            [st.Page(frame.signed_out, default=True), st.Page(SURVEYS[path], title="Survey", url_path=path)],
+            [st.Page(frame.signed_out, default=True), st.Page(BY_LINK[path], title="Translab", url_path=path)],
             position="hidden",
         ).run()
         return
@@ -60,7 +62,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     )
     sys.stdout.flush()
     try:
-        yield
+        with upkeep.serving():
+            yield
     finally:
         await editor.model.stop()
 

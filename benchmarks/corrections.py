@@ -6,7 +6,7 @@ from statistics import mean, median
 
 from engine import Translator
 from engine.imt.constraints import Constraint
-from engine.imt.user import prefix_corrections, segment_corrections
+from engine.imt.user import USERS
 
 from .common import corpus_arguments, read_pairs, settle, show, timed
 from .peers import CTranslate2, Generate, Suggest
@@ -47,13 +47,14 @@ def main() -> None:
 
     # The user works with a translator of its own, so that no timed one has seen the sentence.
     user = opener(Translator(ours.model, "en", "de"))
-    protocol = prefix_corrections if options.protocol == "prefix" else segment_corrections
     pairs = read_pairs(options)
     script: list[Constraint] = []
     later: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for source, reference in pairs:
         constraints = [
-            step.constraint for step in protocol(reference, user(source, options.beams)) if not step.constraint.finish
+            step.constraint
+            for step in USERS[options.protocol](reference).corrections(user(source, options.beams))
+            if not step.constraint.finish
         ]
         sampled = [(len(script) + index) % options.every == 0 for index in range(len(constraints))]
         script += constraints

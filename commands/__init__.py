@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import analyze, corpus, internal, models, server, study
+from . import analyze, corpus, guests, internal, jobs, models, server, study
 
 app = typer.Typer(
     help="Translation studies, live dashboards and interactive translation. TRANSLAB_DB names the database.",
@@ -15,9 +15,11 @@ app = typer.Typer(
 )
 app.add_typer(server.app)
 app.add_typer(models.app)
-app.add_typer(corpus.app, name="corpus", help="Import, list, export and delete corpora.", no_args_is_help=True)
+app.add_typer(jobs.app)
+app.add_typer(corpus.app, name="corpus", help="Import, measure, export and delete corpora.", no_args_is_help=True)
 app.add_typer(study.app, name="study", help="Create and run studies, and get their results.", no_args_is_help=True)
 app.add_typer(analyze.app, name="analyze", help="Analyse a file of judgments.", no_args_is_help=True)
+app.add_typer(guests.app, name="guests", help="Share the playground by link.", no_args_is_help=True)
 app.add_typer(internal.app, name="internal", hidden=True)
 
 

@@ -1,61 +1,151 @@
 """`translab corpus`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .output import Json, Yes, print_json, print_table, say
+from .jobs import run_job
+from .output import Json, Yes, print_json, print_screen, print_table, say, write_file
+
+if TYPE_CHECKING:
+    from engine.corpus.sheets import Role
+    from workflows.corpora import Corpus
+    from workflows.imports import Upload
 
 app = typer.Typer()
+
+SourceLang = Annotated[str, typer.Option(help="A language tag, such as en.")]
+TargetLang = Annotated[str, typer.Option(help="A language tag, such as de or pt-BR.")]
+OneFile = Annotated[Path | None, typer.Argument(help="A table, or a TMX, XLIFF or WMT XML file.")]
+Source = Annotated[Path | None, typer.Option(help="Source sentences: one a line, or WMT SGML.")]
+Humans = Annotated[list[Path] | None, typer.Option(help="A human translation; may be repeated.")]
+Systems = Annotated[list[Path] | None, typer.Option(help="A system's output; may be repeated.")]
+SourceColumn = Annotated[str | None, typer.Option(help="The column that holds the source.")]
+HumanColumns = Annotated[list[str] | None, typer.Option(help="A column that holds a human translation.")]
+SystemColumns = Annotated[list[str] | None, typer.Option(help="A column that holds a system's output.")]
+IgnoredColumns = Annotated[list[str] | None, typer.Option(help="A column to leave out.")]
+OriginalOnly = Annotated[
+    bool, typer.Option("--original-only", help="Keep only WMT sentences first written in the source language.")
+]
+
+
+def _upload(
+    file: Path | None,
+    source: Path | None,
+    humans: list[Path] | None,
+    systems: list[Path] | None,
+    documents: Path | None = None,
+) -> "Upload":
+    from engine.corpus.files import File
+    from workflows.imports import Upload
+
+    whole, sources, labels = (File.read(path) if path else None for path in (file, source, documents))
+    return Upload(whole, sources, list(map(File.read, humans or ())), list(map(File.read, systems or ())), labels)
+
+
+def _roles(
+    source: str | None, humans: list[str] | None, systems: list[str] | None, ignored: list[str] | None
+) -> dict[str, "Role"]:
+    columns: dict[Role, list[str] | None] = {
+        "source": [source] if source else None,
+        "human": humans,
+        "system": systems,
+        "ignore": ignored,
+    }
+    return {name: role for role, names in columns.items() for name in names or ()}
+
+
+def _report(corpus: "Corpus", done: str, as_json: bool) -> None:
+    from workflows import corpora
+
+    humans, systems = corpora.names(corpus)
+    if as_json:
+        print_json({"name": corpus.name, "entries": corpus.size, "human": humans, "systems": systems})
+    else:
+        say(f"{done} Human: {', '.join(humans) or 'none'}. Systems: {', '.join(systems) or 'none'}.")
 
 
 @app.command("import")
 def import_corpus(
     name: str,
-    source_lang: Annotated[str, typer.Option(help="A language tag, such as en.")],
-    target_lang: Annotated[str, typer.Option(help="A language tag, such as de or pt-BR.")],
-    file: Annotated[
-        Path | None, typer.Argument(help="A table with a source column, a reference column and one per system.")
-    ] = None,
-    source: Annotated[Path | None, typer.Option(help="Source sentences, one a line.")] = None,
-    human: Annotated[list[Path] | None, typer.Option(help="A human translation; may be repeated.")] = None,
-    system: Annotated[list[Path] | None, typer.Option(help="A system's output; may be repeated.")] = None,
+    source_lang: SourceLang,
+    target_lang: TargetLang,
+    file: OneFile = None,
+    source: Source = None,
+    human: Humans = None,
+    system: Systems = None,
     documents: Annotated[
         Path | None, typer.Option(help="Each line's document, or its domain, a tab and its document.")
     ] = None,
-    human_column: Annotated[
-        list[str] | None, typer.Option(help="A column of the table that holds a human translation.")
-    ] = None,
+    source_column: SourceColumn = None,
+    human_column: HumanColumns = None,
+    system_column: SystemColumns = None,
+    ignore_column: IgnoredColumns = None,
+    original_only: OriginalOnly = False,
     as_json: Json = False,
 ) -> None:
-    """Import a table or aligned text files.
+    """Import one file that holds a corpus, or aligned files.
 
     \b
     translab corpus import ted --source-lang en --target-lang de ted.csv
     translab corpus import news --source-lang en --target-lang es --source en.txt --human ref.txt --system mt.txt
     """
-    from engine.corpus.files import File
-    from workflows import corpora
+    from workflows import imports
 
-    table, sources, labels = (File.read(path) if path else None for path in (file, source, documents))
-    upload = corpora.Upload(
-        table,
-        human_column or (),
-        sources,
-        list(map(File.read, human or ())),
-        list(map(File.read, system or ())),
-        labels,
+    sheet = _upload(file, source, human, system, documents).read(source_lang, target_lang, source_column)
+    sheet = sheet.originals(source_lang) if original_only else sheet
+    texts = sheet.texts(_roles(source_column, human_column, system_column, ignore_column))
+    corpus = imports.store(name, source_lang, target_lang, texts)
+    _report(corpus, f"Imported {corpus.size:,} entries as {corpus.name}.", as_json)
+
+
+@app.command()
+def add(
+    name: str,
+    file: OneFile = None,
+    source: Source = None,
+    human: Humans = None,
+    system: Systems = None,
+    source_column: SourceColumn = None,
+    human_column: HumanColumns = None,
+    system_column: SystemColumns = None,
+    ignore_column: IgnoredColumns = None,
+    as_json: Json = False,
+) -> None:
+    """Add systems or human translations to a corpus.
+
+    \b
+    translab corpus add news --system other.txt
+    """
+    from workflows import corpora, imports
+
+    corpus = corpora.get(name)
+    sheet = _upload(file, source, human, system).read_for(corpus, source_column)
+    added = imports.add_translations(
+        corpus, sheet.texts(_roles(source_column, human_column, system_column, ignore_column))
     )
-    corpus = corpora.import_corpus(name, source_lang, target_lang, upload)
-    humans, systems = ([one.name for one in corpora.systems(corpus.id) if one.human == role] for role in (True, False))
-    if as_json:
-        print_json({"name": corpus.name, "entries": corpus.size, "human": humans, "systems": systems})
-    else:
-        say(
-            f"Imported {corpus.size:,} entries as {corpus.name}. Human: {', '.join(humans) or 'none'}. Systems: "
-            f"{', '.join(systems) or 'none'}."
-        )
+    _report(corpus, f"Added {', '.join(added)} to {corpus.name}.", as_json)
+
+
+@app.command()
+def fetch(
+    name: str,
+    test_sets: Annotated[list[str], typer.Argument(help="sacreBLEU's names, such as wmt24.")],
+    source_lang: SourceLang,
+    target_lang: TargetLang,
+    original_only: OriginalOnly = False,
+    as_json: Json = False,
+) -> None:
+    """Download test sets through sacreBLEU, with the systems' outputs where it has them.
+
+    \b
+    translab corpus fetch news wmt12 wmt13 --source-lang en --target-lang es --original-only
+    """
+    from workflows import imports
+
+    corpus = imports.fetch(name, source_lang, target_lang, test_sets, original_only)
+    _report(corpus, f"Imported {corpus.size:,} entries as {corpus.name}.", as_json)
 
 
 @app.command("list")
@@ -73,11 +163,47 @@ def list_corpora(as_json: Json = False) -> None:
 
 
 @app.command()
-def export(name: str, as_json: Json = True) -> None:
-    """Print every entry with its translations and perplexities, as JSON."""
+def count(name: str, as_json: Json = False) -> None:
+    """Count sentences, tokens, vocabulary, words and characters."""
+    document = run_job("count", name, as_json, {})
+    if not as_json:
+        from engine.analysis.screens.corpus import counts
+
+        print_screen(counts(document))
+
+
+@app.command()
+def evaluate(
+    name: str,
+    comet: Annotated[
+        bool, typer.Option("--comet", help="Run comet-score, from PATH or TRANSLAB_COMET, instead.")
+    ] = False,
+    comet_model: str = "Unbabel/wmt22-comet-da",
+    as_json: Json = False,
+) -> None:
+    """Score each system with BLEU, chrF2 and TER, and test it against the best."""
+    document = (
+        run_job("comet", name, as_json, {"model": comet_model}) if comet else run_job("evaluate", name, as_json, {})
+    )
+    if not as_json:
+        from engine.analysis.screens.corpus import quality
+
+        print_screen(quality([document]))
+
+
+@app.command()
+def export(
+    name: str,
+    file: Annotated[Path | None, typer.Argument(help="Ends in .csv, .tsv, .xlsx, .jsonl or .tmx.")] = None,
+    as_json: Json = True,
+) -> None:
+    """Write a corpus to a file, or print it with its perplexities as JSON."""
     from workflows import corpora
 
-    print_json(corpora.export(corpora.get(name)))
+    if file:
+        write_file(file, corpora.as_file(corpora.get(name), file.suffix.lower().lstrip(".")))
+    else:
+        print_json(corpora.export(corpora.get(name)))
 
 
 @app.command()
@@ -86,5 +212,5 @@ def delete(name: str, yes: Yes = False) -> None:
     from workflows import corpora
 
     corpus = corpora.get(name)
-    if yes or typer.confirm(f"Delete {corpus.name} and its scores?", abort=True):
+    if yes or typer.confirm(f"Delete {corpus.name} with its scores and simulations?", abort=True):
         corpora.delete(corpus)

@@ -9,7 +9,7 @@ app = typer.Typer()
 def job(job_id: int) -> None:
     from workflows import jobs
 
-    jobs.run(job_id)
+    jobs.run_in_background(job_id)
 
 
 @app.command()

@@ -1,11 +1,12 @@
 """Commands that run or recommend a model."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from .output import Json, print_json, print_table, progress_bar, say
+from .jobs import run_job
+from .output import Json, Yes, print_json, print_table
 
 app = typer.Typer()
 
@@ -17,16 +18,7 @@ Precision = Annotated[
 ]
 
 
-def _run(kind: str, corpus: str, as_json: bool, settings: dict[str, Any]) -> None:
-    from workflows import corpora, jobs
-
-    found = corpora.get(corpus)
-    with progress_bar(kind.capitalize()) as progress:
-        message = jobs.RUNS[kind](found, progress, **settings)
-    if as_json:
-        print_json({"message": message})
-    else:
-        say(message)
+Reference = Annotated[str | None, typer.Option(help="The translation to aim for. Default: the first human one.")]
 
 
 @app.command()
@@ -41,7 +33,7 @@ def translate(
     as_json: Json = False,
 ) -> None:
     """Translate a corpus, adding the output as a system. Run it again to go on after a stop."""
-    _run(
+    run_job(
         "translate",
         corpus,
         as_json,
@@ -62,7 +54,7 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Compute the perplexity of each translation. Run it again to go on after a stop."""
-    _run(
+    run_job(
         "score",
         corpus,
         as_json,
@@ -71,11 +63,83 @@ def score(
 
 
 @app.command()
+def simulate(
+    corpus: str,
+    model: Model,
+    protocol: Annotated[str, typer.Option(help="prefix, segment or character.")] = "prefix",
+    assist: Annotated[
+        bool | None,
+        typer.Option(help="Complete words from the source and earlier sentences. Default: on for character."),
+    ] = None,
+    beams: Annotated[int, typer.Option(help="The beam width; 1 is greedy.")] = 1,
+    gap_rule: Annotated[str, typer.Option(help="first-token or best-mean, for the segment protocol.")] = "first-token",
+    reference: Reference = None,
+    skip: Annotated[int, typer.Option(min=0, help="Start after the first N entries.")] = 0,
+    limit: Limit = None,
+    device: Device = None,
+    precision: Precision = None,
+    as_json: Json = False,
+) -> None:
+    """Measure the effort of a simulated user who wants the reference. Run it again to go on after a stop.
+
+    \b
+    translab simulate ted --model google-t5/t5-small --protocol character --limit 100
+    """
+    settings = {"protocol": protocol, "assist": assist, "beams": beams, "gap_rule": gap_rule, "reference": reference}
+    entries = {"skip": skip, "limit": limit}
+    run_job(
+        "simulate", corpus, as_json, {"model": model, **settings, **entries, "device": device, "precision": precision}
+    )
+
+
+@app.command()
+def fine_tune(
+    corpus: str,
+    model: Model,
+    name: Annotated[str, typer.Option(help="The new model's name, which then works wherever a model is asked for.")],
+    lora: Annotated[
+        int, typer.Option(help="Train a LoRA adapter of this rank, such as 16. 0 trains every weight.")
+    ] = 0,
+    epochs: int = 3,
+    learning_rate: Annotated[float | None, typer.Option(help="Default: 2e-5, or 5e-4 with LoRA.")] = None,
+    batch_size: Annotated[int, typer.Option(help="Pairs in a step, over all processes.")] = 32,
+    max_tokens: Annotated[int, typer.Option(help="Longer pairs are left out.")] = 128,
+    validation: Annotated[float, typer.Option(help="The share of pairs held out, up to 1,000 of them.")] = 0.1,
+    reference: Reference = None,
+    limit: Limit = None,
+    device: Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA where there is one.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Train a model further on a corpus. Run it again to go on from its last checkpoint.
+
+    \b
+    translab fine-tune news --model google/flan-t5-small --name galician --lora 16
+    """
+    recipe = {"lora": lora, "epochs": epochs, "learning_rate": learning_rate, "batch_size": batch_size}
+    pairs = {"max_tokens": max_tokens, "validation": validation, "reference": reference, "limit": limit}
+    run_job("fine-tune", corpus, as_json, {"model": model, "name": name, **recipe, **pairs, "device": device})
+
+
+@app.command()
+def tuned(
+    delete: Annotated[str | None, typer.Option(help="Delete this model.")] = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """List the fine-tuned models."""
+    from workflows import tuning
+
+    if delete and (yes or typer.confirm(f"Delete {delete} and its weights?", abort=True)):
+        tuning.delete(delete)
+    print_table([tuning.summary(model) for model in tuning.everything().values()], as_json)
+
+
+@app.command()
 def models(
     source_lang: Annotated[str, typer.Option()], target_lang: Annotated[str, typer.Option()], as_json: Json = False
 ) -> None:
     """Recommend translation models for a language pair, best choice first."""
-    from engine.models.catalogue import recommend
+    from workflows.tuning import recommend
 
     print_table([asdict(model) for model in recommend(source_lang, target_lang)], as_json)
 

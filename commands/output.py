@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from engine.analysis.screens.parts import Screen
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before deleting.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 _CONTROLS = dict.fromkeys((*range(10), *range(11, 32), *range(127, 160)), "�")
 

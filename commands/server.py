@@ -1,10 +1,11 @@
-"""Starting the app, signing in and the demo."""
+"""Starting the app, signing in, backups and the demo."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .output import say
+from .output import Yes, say
 
 app = typer.Typer()
 
@@ -17,11 +18,9 @@ def serve(
     """Start the app and print a one-time sign-in link."""
     from streamlit.web import cli
 
-    from db.connection import connect
-    from workflows import access, children
+    from workflows import children, upkeep
 
-    connect()  # a database or an address that cannot be used is reported here, without a traceback
-    access.public_url()
+    upkeep.check_before_serving(host, port)
     cli.main(
         ["run", str(children.ROOT / "streamlit_app.py"), f"--server.address={host}", f"--server.port={port}"],
         prog_name="streamlit",
@@ -34,6 +33,26 @@ def signin() -> None:
     from workflows import access
 
     say(access.sign_in_link())
+
+
+@app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="Default: a dated file beside the database.")] = None,
+) -> None:
+    """Copy the database. This is safe while people answer."""
+    from workflows import upkeep
+
+    say(str(upkeep.back_up(file)))
+
+
+@app.command()
+def restore(file: Path, yes: Yes = False) -> None:
+    """Put a backup in the database's place. Stop the server first. The replaced database is kept."""
+    from workflows import upkeep
+
+    if yes or typer.confirm(f"Replace the database with {file}?", abort=True):
+        kept = upkeep.restore(file)
+        say(f"Restored {file}." + (f" The replaced database is now {kept}." if kept else ""))
 
 
 @app.command()

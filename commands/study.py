@@ -29,7 +29,8 @@ def _read(path: Path) -> "Spec":
 
 def _announce(study: "Study", as_json: bool) -> None:
     """Print the link, then score whatever the study shows that has no score yet."""
-    from workflows import model_runs, studies
+    from engine.team import Team
+    from workflows import jobs, studies
     from workflows.errors import USER_ERRORS
 
     spec, link = studies.spec_of(study), studies.link(study)
@@ -42,7 +43,7 @@ def _announce(study: "Study", as_json: bool) -> None:
     for settings in studies.scoring_left(study):
         try:
             with progress_bar("Score") as progress:
-                say(model_runs.score(studies.corpus_of(study), progress, **settings), aside=True)
+                say(jobs.run_here(studies.corpus_of(study), "score", settings, Team(), progress)["message"], aside=True)
         except USER_ERRORS as error:
             say(f"The study is open, but some of its texts have no perplexity. {error}", aside=True)
 

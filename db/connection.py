@@ -3,8 +3,9 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,16 @@ _BUSY_SECONDS = 15
 _local = threading.local()  # a rollback on a shared connection would erase another thread's writes
 _write_turn = threading.RLock()  # threads queue here, which is quicker than SQLite's sleep and retry
 _migrated: set[Path] = set()
+_ADVICE = {
+    "full": "Free some space on its disk.",
+    "space": "Free some space on its disk.",
+    "i/o": "Check that its disk is there and has free space.",
+    "locked": "Close the other program that is writing to it.",
+    "readonly": "Allow this user to write to the file and its folder.",
+    "read-only": "Allow this user to write to the file and its folder.",
+    "permission": "Allow this user to write to the file and its folder.",
+    "malformed": "Restore a backup with translab restore.",
+}
 
 
 class DatabaseError(Exception):
@@ -31,22 +42,45 @@ def database_path() -> Path:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except (sqlite3.DatabaseError, OSError) as error:
-        raise DatabaseError(f"The database {database_path()} cannot be used: {error}.") from error
+        advice = next((advice for cause, advice in _ADVICE.items() if cause in str(error).lower()), "")
+        raise DatabaseError(f"The database {database_path()} cannot be used: {error}. {advice}".strip()) from error
+
+
+def format_of(database: Database, path: Path) -> int:
+    """How many migrations it has had."""
+    applied = {migration.name for migration in migrations.applied(database)}
+    if not applied and set(database.table_names()) - {migrations.migrations_table}:
+        raise DatabaseError(f"{path} is not a Translab database. Name another file.")
+    if applied - {migration.name for migration in migrations._migrations}:
+        raise DatabaseError(f"{path} was made by a newer Translab. Upgrade Translab to open it.")
+    return len(applied)
+
+
+def copy_to(database: Database, target: Path) -> None:
+    """One consistent snapshot, which writers do not wait for. The file appears only once it is whole."""
+    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    try:
+        partial.touch(mode=0o600)
+        with closing(sqlite3.connect(partial)) as copy:
+            database.conn.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+        partial.replace(target)
+    except (sqlite3.Error, OSError) as error:
+        raise DatabaseError(f"Could not write the backup {target}: {error}.") from error
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _migrate(database: Database, path: Path) -> None:
     with FileLock(f"{path}-lock"):
-        applied = {migration.name for migration in migrations.applied(database)}
-        if not applied and set(database.table_names()) - {migrations.migrations_table}:
-            raise DatabaseError(f"{path} is not a Translab database. Set TRANSLAB_DB to another file.")
-        if applied - {migration.name for migration in migrations._migrations}:
-            raise DatabaseError(f"{path} was made by a newer Translab. Upgrade Translab to open it.")
+        if 0 < (version := format_of(database, path)) < len(migrations._migrations):
+            copy_to(database, path.with_name(f"{path.stem}-format-{version}-{time.strftime('%Y%m%d-%H%M%S')}.db"))
         database.enable_wal()
         migrations.apply(database)
 
@@ -54,7 +88,7 @@ def _migrate(database: Database, path: Path) -> None:
 def connect() -> Database:
     path = database_path()
     if getattr(_local, "path", None) != path:
-        with _explained():
+        with explained():
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
@@ -67,6 +101,21 @@ def connect() -> Database:
     return _local.database
 
 
+def _begin(connection: sqlite3.Connection, deadline: float) -> None:
+    """SQLite's own wait sleeps ever longer, and so misses the short gaps that another process's import leaves."""
+    connection.execute("PRAGMA busy_timeout=1")
+    try:
+        while True:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                    raise
+    finally:
+        connection.execute(f"PRAGMA busy_timeout={int(1000 * _BUSY_SECONDS)}")
+
+
 @contextmanager
 def writing() -> Iterator[Database]:
     """A transaction that takes the write lock at once; a deferred one fails if it reads first. Nests."""
@@ -74,8 +123,9 @@ def writing() -> Iterator[Database]:
     if database.conn.in_transaction:
         yield database
         return
-    with _write_turn, _explained():
-        database.execute("BEGIN IMMEDIATE")
+    deadline = time.monotonic() + _BUSY_SECONDS
+    with _write_turn, explained():
+        _begin(database.conn, deadline)
         try:
             yield database
             database.commit()
@@ -85,7 +135,7 @@ def writing() -> Iterator[Database]:
 
 
 def rows(sql: str, *parameters: object) -> list[Row]:
-    with _explained():
+    with explained():
         cursor = connect().execute(sql, parameters)
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, values, strict=True)) for values in cursor]
@@ -93,7 +143,7 @@ def rows(sql: str, *parameters: object) -> list[Row]:
 
 def tuples(sql: str, *parameters: object) -> list[tuple[Any, ...]]:
     """For results too long to make a dictionary of each row."""
-    with _explained():
+    with explained():
         return connect().execute(sql, parameters).fetchall()
 
 
@@ -132,6 +182,6 @@ def delete_in_batches(table: str, where: str, *parameters: object) -> None:
 
 def erase_deleted() -> None:
     """secure_delete has zeroed deleted rows in their pages; this drops the older copies of those pages in the log."""
-    with _write_turn, _explained():
+    with _write_turn, explained():
         if connect().execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise DatabaseError("The database is busy, so deleted rows remain in its log. Try again.")

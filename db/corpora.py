@@ -2,9 +2,10 @@
 
 import json
 import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from .connection import Row, change, delete_in_batches, insert, insert_many, row, rows, writing
+from .connection import Row, change, delete_in_batches, insert, row, rows, tuples, writing
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Corpus:
     size: int
     demo: bool
     created_at: float
+    revision: int
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,20 @@ def add_hidden(source_lang: str, target_lang: str, size: int, demo: bool) -> int
     )
 
 
+def hidden() -> list[int]:
+    return [found for (found,) in tuples("SELECT id FROM corpora WHERE name IS NULL")]
+
+
+def move_systems(from_id: int, to_id: int) -> bool:
+    """False, with none moved, if a name is taken."""
+    with writing():
+        if {system.name for system in systems(from_id)} & {system.name for system in systems(to_id)}:
+            return False
+        change("UPDATE systems SET corpus_id = ? WHERE corpus_id = ?", to_id, from_id)
+        change("UPDATE corpora SET revision = revision + 1 WHERE id = ?", to_id)
+    return True
+
+
 def publish(corpus_id: int, name: str) -> bool:
     """False if the name is taken."""
     return bool(change("UPDATE OR IGNORE corpora SET name = ? WHERE id = ?", name, corpus_id))
@@ -54,17 +70,18 @@ def add_system(corpus_id: int, name: str, human: bool, made_with: Row | None = N
     return insert("systems", corpus_id=corpus_id, name=name, human=human, made_with=made_with and json.dumps(made_with))
 
 
-def add_entries(corpus_id: int, entries: list[Row], texts: dict[int, dict[int, str]]) -> None:
-    """One short transaction. `texts` is by system and line."""
+def add_entries(entries: Sequence[tuple[object, ...]], translations: Sequence[tuple[int, int, str]]) -> None:
+    """One short transaction. The tuples follow the tables' columns."""
+    with writing() as database:
+        database.conn.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", entries)
+        database.conn.executemany("INSERT INTO translations VALUES (?, ?, ?) ON CONFLICT DO NOTHING", translations)
+
+
+def add_translations(system_id: int, by_line: Iterable[tuple[int, str]]) -> None:
     with writing():
-        insert_many("entries", [{"corpus_id": corpus_id, **entry} for entry in entries])
-        for system_id, by_line in texts.items():
-            add_translations(system_id, by_line)
-
-
-def add_translations(system_id: int, by_line: dict[int, str]) -> None:
-    records = [{"system_id": system_id, "line": line, "text": text} for line, text in by_line.items()]
-    insert_many("translations", records, "ON CONFLICT DO NOTHING")
+        add_entries([], [(system_id, line, text) for line, text in by_line])
+        sql = "UPDATE corpora SET revision = revision + 1 WHERE id = (SELECT corpus_id FROM systems WHERE id = ?)"
+        change(sql, system_id)
 
 
 def systems(corpus_id: int) -> list[System]:
@@ -89,6 +106,33 @@ def entries(corpus_id: int, first: int, last: int) -> list[Row]:
     return list(by_line.values())
 
 
+def search(corpus_id: int, text: str, first: int, last: int) -> list[int]:
+    """The lines that hold `text`, in any letter case. LIKE would ignore the case of ASCII letters only."""
+    forms = ("".join({letter, letter.lower()[:1], letter.upper()[:1] if letter != "ß" else "ẞ"}) for letter in text)
+    pattern = "*" + "".join(form if form in "]^" else f"[{form}]" for form in forms) + "*"
+    found = tuples(
+        "SELECT line FROM entries WHERE corpus_id = ?1 AND line BETWEEN ?2 AND ?3 AND source GLOB ?4 UNION "
+        "SELECT line FROM translations WHERE system_id IN (SELECT id FROM systems WHERE corpus_id = ?1) "
+        "AND line BETWEEN ?2 AND ?3 AND text GLOB ?4 ORDER BY line",
+        corpus_id,
+        first,
+        last,
+        pattern,
+    )
+    return [line for (line,) in found]
+
+
+def measure(corpus_id: int, kind: str) -> tuple[int, Row] | None:
+    """A stored measurement, with the revision of the corpus that it was made on."""
+    found = row("SELECT revision, document FROM measures WHERE corpus_id = ? AND kind = ?", corpus_id, kind)
+    return (found["revision"], json.loads(found["document"])) if found else None
+
+
+def set_measure(corpus: Corpus, kind: str, document: Row) -> None:
+    sql = "INSERT OR REPLACE INTO measures VALUES (?, ?, ?, ?)"
+    change(sql, corpus.id, kind, corpus.revision, json.dumps(document))
+
+
 def labels(corpus_id: int) -> tuple[list[str], list[str]]:
     """The corpus's domains and parts."""
     found = rows("SELECT DISTINCT domain, part FROM entries WHERE corpus_id = ?", corpus_id)
@@ -98,6 +142,8 @@ def labels(corpus_id: int) -> tuple[list[str], list[str]]:
 def delete(corpus_id: int) -> None:
     change("UPDATE corpora SET name = NULL WHERE id = ?", corpus_id)
     delete_in_batches("scores", "scorer_id IN (SELECT id FROM scorers WHERE corpus_id = ?)", corpus_id)
+    for table in ("simulated_sentences", "replays"):
+        delete_in_batches(table, "simulation_id IN (SELECT id FROM simulations WHERE corpus_id = ?)", corpus_id)
     delete_in_batches("translations", "system_id IN (SELECT id FROM systems WHERE corpus_id = ?)", corpus_id)
     delete_in_batches("entries", "corpus_id = ?", corpus_id)
     with writing():

@@ -143,3 +143,71 @@ def m001_first_tables(database: Database) -> None:
         PRIMARY KEY (participant_id, step)
     );
     """)
+
+
+@migrations()
+def m002_experiments(database: Database) -> None:
+    database.executescript("""
+    ALTER TABLE corpora ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;  -- rises when translations are added
+    ALTER TABLE jobs ADD COLUMN launched_at REAL NOT NULL DEFAULT 0;
+    ALTER TABLE jobs ADD COLUMN retries INTEGER NOT NULL DEFAULT 0;  -- how often it may still restart by itself
+    ALTER TABLE jobs ADD COLUMN seconds_left REAL;
+    ALTER TABLE jobs ADD COLUMN model_revision TEXT NOT NULL DEFAULT '';
+
+    CREATE TABLE measures (
+        corpus_id INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        revision INTEGER NOT NULL,  -- of the corpus, when it was measured
+        document TEXT NOT NULL,  -- JSON
+        PRIMARY KEY (corpus_id, kind)
+    );
+    CREATE TABLE simulations (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        corpus_id INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+        signature TEXT NOT NULL,
+        settings TEXT NOT NULL,  -- JSON
+        UNIQUE (corpus_id, signature)
+    );
+    CREATE TABLE simulated_sentences (
+        simulation_id INTEGER NOT NULL REFERENCES simulations ON DELETE CASCADE,
+        line INTEGER NOT NULL,
+        counts TEXT NOT NULL,  -- JSON: the effort, and the metrics' statistics of the first translation
+        PRIMARY KEY (simulation_id, line)
+    );
+    CREATE TABLE replays (
+        simulation_id INTEGER NOT NULL REFERENCES simulations ON DELETE CASCADE,
+        line INTEGER NOT NULL,
+        first TEXT NOT NULL,
+        turns TEXT NOT NULL,  -- JSON
+        PRIMARY KEY (simulation_id, line)
+    );
+    CREATE TABLE tuned_models (
+        name TEXT PRIMARY KEY,
+        folder TEXT NOT NULL,
+        source_lang TEXT NOT NULL,
+        target_lang TEXT NOT NULL,
+        settings TEXT NOT NULL,  -- JSON
+        curve TEXT NOT NULL DEFAULT '[]',  -- JSON
+        outcome TEXT  -- JSON; NULL until the training has ended
+    );
+
+    CREATE TABLE guest_links (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        token_hash TEXT NOT NULL UNIQUE,
+        terms TEXT NOT NULL,  -- JSON: models, languages and limits
+        expires_at REAL NOT NULL
+    );
+    CREATE TABLE editor_efforts (
+        sentence_key TEXT PRIMARY KEY,  -- random; the text itself is never stored
+        guest INTEGER NOT NULL,
+        model TEXT NOT NULL,
+        source_lang TEXT NOT NULL,
+        target_lang TEXT NOT NULL,
+        protocol TEXT NOT NULL,
+        word_strokes INTEGER NOT NULL,
+        mouse_actions INTEGER NOT NULL,
+        keystrokes INTEGER NOT NULL,
+        words INTEGER NOT NULL,
+        characters INTEGER NOT NULL
+    );
+    """)

@@ -13,5 +13,9 @@ class ModelError(TranslabError):
     """A model that cannot be loaded or run."""
 
 
+class OutOfMemory(ModelError):
+    """A model that does not fit beside what is already loaded."""
+
+
 class Superseded(TranslabError):
     """A newer request for the same sentence cancelled this one."""

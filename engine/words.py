@@ -2,11 +2,14 @@
 
 import regex
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+_SCRIPTS = ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan")
+_UNSPACED = "".join(rf"\p{{Script={script}}}" for script in _SCRIPTS) + "ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _INSIDE = r"[\p{M}\u00ad\u200c\u200d]"
 
 WORD = regex.compile(rf"{_LETTER}(?:{_LETTER}|{_INSIDE})*|(?!\s)\X", regex.V1)
+# JavaScript has no \X; this is the part of it that text uses.
+BROWSER_WORD = WORD.pattern.replace(r"\X", rf"(?:\p{{RGI_Emoji}}|.){_INSIDE}*")
 _CONTINUES = regex.compile(rf"{_LETTER}|{_INSIDE}", regex.V1)
 _OPEN_END = regex.compile(rf"(?r){_LETTER}{_INSIDE}*\Z", regex.V1)
 

@@ -1,77 +1,76 @@
-"""Import a corpus, read it, and score or translate it."""
+"""Import a corpus, read and measure it, and add translations to it."""
+
+from functools import partial
 
 import streamlit as st
 
+from engine.analysis.screens import corpus as screens
 from engine.analysis.screens.perplexity import histograms
+from engine.imt.constraints import MAX_BEAMS
 from engine.languages import english_name
-from engine.models.catalogue import DEFAULT_MODEL, LANGUAGE_MODELS, recommend
-from pages.widgets import frame
+from engine.models.catalogue import DEFAULT_MODEL, LANGUAGE_MODELS
+from pages.widgets import frame, import_form
 from pages.widgets.job_list import job_list
-from pages.widgets.pickers import as_file, go_to, pick_corpus, pick_model
+from pages.widgets.pickers import go_to, pick_corpus, pick_model, pick_translator
 from pages.widgets.screens import Canvas
 from pages.widgets.text import say, table
-from workflows import corpora, demo, jobs, results
+from workflows import comet, corpora, demo, jobs, measures, results, tuning
 from workflows.exports import DEMO_NOTICE
 
 PER_PAGE = 20
 
 
-def chosen_files(round_: int) -> corpora.Upload | None:
-    if (
-        st.segmented_control("Files", ["One table", "Aligned text files"], default="One table", required=True)
-        == "One table"
-    ):
-        st.caption(
-            "CSV, TSV, XLSX or JSON Lines, with a `source` column, "
-            "a `reference` column and one column per system. `document`, `domain` and `part` are optional."
-        )
-        upload = st.file_uploader("Table", key=f"table {round_}")
-        return corpora.Upload(table=as_file(upload)) if upload else None
-    st.caption("One sentence a line, in the same order in every file. Each translation is named after its file.")
-    source = st.file_uploader("Source", key=f"source {round_}")
-    humans = st.file_uploader("Human translations", accept_multiple_files=True, key=f"humans {round_}")
-    systems = st.file_uploader("System outputs", accept_multiple_files=True, key=f"systems {round_}")
-    return (
-        corpora.Upload(source=as_file(source), humans=list(map(as_file, humans)), systems=list(map(as_file, systems)))
-        if source
-        else None
-    )
-
-
-def import_form() -> None:
-    round_ = st.session_state.get("imports", 0)  # new keys empty the form
-    with st.container(horizontal=True):
-        name = st.text_input("Name", key=f"name {round_}", width=320)
-        source_lang = st.text_input("Source language", "en", help="A tag such as en, gl or pt-BR.", width=150)
-        target_lang = st.text_input("Target language", "de", width=150)
-    upload = chosen_files(round_)
-    if st.button("Import", type="primary", disabled=upload is None) and upload:
-        with frame.errors_as_messages():
-            corpus = corpora.import_corpus(name, source_lang, target_lang, upload)
-            st.session_state["imports"] = round_ + 1
-            frame.flash(f"Imported {corpus.size:,} entries as {corpus.name}.")
-            go_to("corpora", corpus=corpus.name)
-
-
 def texts(corpus: corpora.Corpus) -> None:
-    page = st.number_input("Page", 1, -(-corpus.size // PER_PAGE), width=140, key=f"page {corpus.id}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        query = st.text_input("Search", width=320, key=f"search {corpus.id}", icon=":material/search:")
+        key = f"first {corpus.id} {query}"
+        first = st.number_input("From entry", 1, corpus.size, step=PER_PAGE, width=170, key=key)
+    if query:
+        entries, last = corpora.search(corpus, query, first, PER_PAGE)
+        say(f"{len(entries)} found in entries {first:,} to {last:,}.", "note")
+    else:
+        entries = list(corpora.entries(corpus, PER_PAGE, first))
+        last = entries[-1].line
     names = [system.name for system in corpora.systems(corpus.id)]
-    entries = corpora.entries(corpus, PER_PAGE, first=(page - 1) * PER_PAGE + 1)
-    table(
-        [
-            {
-                " ": str(entry.line),
-                "Source ": entry.source,
-                **{name: entry.translations.get(name, "") for name in names},
-            }
-            for entry in entries
-        ]
-    )
+    if entries:
+        # The spaces keep these headers apart from any system's name.
+        table(
+            [
+                {" ": str(one.line), "Source ": one.source, **{name: one.translations.get(name, "") for name in names}}
+                for one in entries
+            ]
+        )
+    if last < corpus.size:
+        st.button("Search further" if query else "Next", on_click=st.session_state.update, args=({key: last + 1},))
+
+
+def size(corpus: corpora.Corpus) -> None:
+    if document := measures.counts(corpus):
+        Canvas().draw(screens.counts(document))
+    elif st.button("Count the words", icon=":material/functions:"):
+        jobs.start(corpus, "count")
+        st.rerun()
+
+
+def quality(corpus: corpora.Corpus) -> None:
+    measures.sides(corpus)
+    stored = {kind: measures.stored(corpus, kind) for kind in ("evaluate", "comet")}
+    with st.container(horizontal=True):
+        for kind, label in (("evaluate", "Compute BLEU, chrF2 and TER"), ("comet", "Compute COMET")):
+            if not stored[kind] and st.button(
+                label, icon=":material/functions:", disabled=kind == "comet" and not comet.program()
+            ):
+                jobs.start(corpus, kind)
+                st.rerun()
+    if not stored["comet"] and not comet.program():
+        st.caption("COMET needs your own `comet-score` program, on `PATH` or named by `TRANSLAB_COMET`.")
+    if documents := list(filter(None, stored.values())):
+        Canvas().draw(screens.quality(documents))
 
 
 def scoring(corpus: corpora.Corpus) -> None:
     choices = {
-        "ppl_nmt": ("PPL_NMT: a translation model", recommend(corpus.source_lang, corpus.target_lang)),
+        "ppl_nmt": ("PPL_NMT: a translation model", tuning.recommend(corpus.source_lang, corpus.target_lang)),
         "ppl_llm": ("PPL_LLM: a language model", LANGUAGE_MODELS),
     }
     limit = st.number_input(
@@ -89,21 +88,23 @@ def scoring(corpus: corpora.Corpus) -> None:
             if st.button(f"Score {kind.upper()}", icon=":material/functions:"):
                 jobs.start(corpus, "score", model=model, kind=kind, limit=limit)
                 st.rerun()
-    if corpus.size > results.CORPUS_SAMPLE:
-        st.caption(f"The histograms cover the first {results.CORPUS_SAMPLE:,} entries.")
+    if corpus.size > results.sample_size(corpus):
+        st.caption(f"These figures cover the first {results.sample_size(corpus):,} entries.")
     data = results.corpus_data(corpus)
-    Canvas(data, corpus, f"corpus {corpus.id}").draw(histograms(data))
+    screen = histograms(data)
+    screen.parts += filter(None, [screens.baselines(data)])
+    Canvas(data, corpus, f"corpus {corpus.id}").draw(screen)
 
 
-def translating(corpus: corpora.Corpus) -> None:
-    st.caption("The model's output is added to the corpus as one more system.")
-    model = pick_model(
-        "Model", recommend(corpus.source_lang, corpus.target_lang), f"translator {corpus.id}", DEFAULT_MODEL
-    )
-    beams = st.number_input("Beam width", 1, 16, width=140)
+def adding(corpus: corpora.Corpus) -> None:
+    say("Translate with a model", "heading")
+    model = pick_translator(corpus.source_lang, corpus.target_lang, f"translator {corpus.id}")
+    beams = st.number_input("Beam width", 1, MAX_BEAMS, width=140)
     if st.button("Translate", icon=":material/translate:"):
         jobs.start(corpus, "translate", model=model, beams=beams)
         st.rerun()
+    say("Or bring translations of the same sources", "heading")
+    import_form.more_translations(corpus)
 
 
 frame.researcher_page("Corpora", "A corpus is a set of sources, each with its human and machine translations.")
@@ -114,13 +115,10 @@ with st.expander(
     icon=":material/upload:",
     key=f"import {st.session_state.get('imports', 0)} {any_corpus}",
 ):
-    import_form()
+    import_form.new_corpus()
 if any_corpus:
     corpus = pick_corpus()
-    humans, machines = (
-        ", ".join(system.name for system in corpora.systems(corpus.id) if system.human == role) or "none"
-        for role in (True, False)
-    )
+    humans, machines = (", ".join(names) or "none" for names in corpora.names(corpus))
     say(
         f"{corpus.size:,} entries, {english_name(corpus.source_lang)} to {english_name(corpus.target_lang)}. "
         f"Human: {humans}. Systems: {machines}."
@@ -130,8 +128,15 @@ if any_corpus:
     with st.container(horizontal=True):
         if st.button("Create a study", type="primary", icon=":material/add_circle:"):
             go_to("new_study", corpus=corpus.name)
+        with st.popover("Export", icon=":material/download:"):
+            for ending in corpora.EXPORT_FORMATS:
+                content = partial(corpora.as_file, corpus, ending)
+                st.download_button(ending.upper(), content, f"corpus.{ending}", on_click="ignore", width="stretch")
         with st.popover("Delete", icon=":material/delete:"):
-            st.write("This deletes the corpus and its scores" + (", and the demo's studies." if corpus.demo else "."))
+            st.write(
+                "This deletes the corpus with its scores and simulations"
+                + (", and the demo's studies." if corpus.demo else ".")
+            )
             if st.button("Delete the corpus", type="primary"):
                 with frame.errors_as_messages():
                     if corpus.demo:
@@ -139,9 +144,6 @@ if any_corpus:
                     else:
                         corpora.delete(corpus)
                     st.rerun()
-    job_list(corpus)
-    views = {"Texts": texts, "Perplexity": scoring, "Translate": translating}
-    for tab, view in zip(st.tabs(list(views), key="corpus tab", on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(corpus)
+    job_list(corpus, jobs.KINDS.keys() - {"simulate", "fine-tune"})
+    views = {"Texts": texts, "Size": size, "Quality": quality, "Perplexity": scoring, "Add systems": adding}
+    frame.tabs(views, "corpus tab", corpus)

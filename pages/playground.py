@@ -1,26 +1,136 @@
-"""Translate together with a model."""
+"""Translate together with a model, and let guests do so."""
+
+from datetime import datetime
 
 import streamlit as st
 
-from engine.languages import standard_tag, text_attributes
-from engine.models.catalogue import DEFAULT_MODEL, recommend
-from pages.components import mount
+from engine.imt.constraints import MAX_BEAMS
+from engine.imt.effort import MEMORY_SENTENCES
+from engine.languages import standard_tag
+from engine.models.catalogue import DEFAULT_MODEL
+from engine.models.downloads import on_disk
 from pages.widgets import frame
-from pages.widgets.pickers import pick_model
+from pages.widgets.editor import editor
+from pages.widgets.text import say
+from workflows import corpora, guests, tuning
+from workflows.runs import locate
 
-EXAMPLE = "The committee said on Monday that the new bridge would open next year."
+OWN_TEXT = "A pasted text"
+ENTRIES_AT_ONCE = 500
+
+
+def kept(name: str, default: str) -> str:
+    """The choice that stood in the address when the page was opened, so that a reload keeps it."""
+    return str(st.session_state.setdefault(f"kept {name}", st.query_params.get(name, default)))
+
+
+def kept_number(name: str, most: int) -> int:
+    return min(max(int(kept(name, "1")), 1), most) if kept(name, "1").isdecimal() else 1
+
+
+def corpus_settings(corpus: corpora.Corpus, first: int) -> dict[str, object]:
+    entries = [entry for entry in corpora.entries(corpus, ENTRIES_AT_ONCE, first) if entry.source.strip()]
+    return {"corpus": {"name": corpus.name, "first": first, "sources": [entry.source for entry in entries]}}
+
+
+def memory_of(corpus: corpora.Corpus) -> list[str]:
+    reference = corpora.reference_of(corpus, None)
+    entries = corpora.entries(corpus, first=max(1, corpus.size - MEMORY_SENTENCES + 1))
+    return [entry.translations.get(reference, "") for entry in entries]
+
+
+def sharing(models: list[str], model: str, source_lang: str, target_lang: str) -> None:
+    st.caption(
+        "A guest link opens this editor for this language pair, and nothing else. Guests' text stays in their browsers."
+    )
+    allowed = st.multiselect(
+        "Models for guests", list(dict.fromkeys([model, *models])), [model], accept_new_options=True
+    )
+    with st.container(horizontal=True):
+        label = st.text_input("Who it is for", max_chars=100, width=200)
+        characters = st.number_input("Characters a sentence", 1, 5000, guests.Terms.characters, width=170)
+        per_minute = st.number_input(
+            "Requests a minute",
+            1,
+            100_000,
+            guests.Terms.per_minute,
+            width=170,
+            help="Shared by all who have the link. One typist makes about 200.",
+        )
+        days = st.number_input("Days", 1, 365, 7, width=120)
+    if st.button("Make a guest link", icon=":material/link:"):
+        with frame.errors_as_messages():
+            st.code(
+                guests.invite(guests.Terms(allowed, source_lang, target_lang, label, characters, per_minute), days),
+                language=None,
+            )
+            say("Copy it now: it is not stored, and cannot be shown again.", "note")
+    for link in guests.links():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            terms, until = link.terms, datetime.fromtimestamp(link.expires_at)
+            say(
+                f"{terms.label or 'Link'}: {', '.join(terms.models)}, {terms.source_lang} to {terms.target_lang}, until {until:%d %B %Y}"
+            )
+            st.button("Revoke", key=f"revoke {link.id}", type="tertiary", on_click=guests.revoke, args=(link.id,))
+
+
+def may_load(model: str) -> bool:
+    """Nothing is downloaded unasked."""
+    agreed = st.session_state.setdefault("downloads", set())
+    if model in agreed or on_disk(locate(model)):
+        return True
+    say(f"{model} is not on this computer yet. It is downloaded once, from Hugging Face.", "info")
+    st.button("Download the model", type="primary", icon=":material/download:", on_click=agreed.add, args=(model,))
+    return False
+
 
 frame.researcher_page(
     "Playground", "Correct the model's translation, and the rest is rewritten around your correction."
 )
-languages, models = st.columns(2)
-with languages, st.container(horizontal=True):
-    source_lang = standard_tag(st.text_input("From", "en", help="A tag such as en, gl or pt-BR.", width=90))
-    target_lang = standard_tag(st.text_input("To", "de", width=90))
-    beams = st.number_input("Beam width", 1, 16, help="1 is the fastest.", width=130)
-with models:
-    model = pick_model(
-        "Model", recommend(source_lang, target_lang), f"model {source_lang} {target_lang}", DEFAULT_MODEL
-    )
-choice = {"model": model, "source_lang": source_lang, "target_lang": target_lang, "beams": beams}
-mount("editor", "editor", {"choice": choice, "example": EXAMPLE, **text_attributes(source_lang, target_lang)})
+available = {corpus.name: corpus for corpus in corpora.all_corpora()}
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    texts = [OWN_TEXT, *available]
+    text = st.selectbox("Text", texts, texts.index(kept("text", "")) if kept("text", "") in texts else 0, width=170)
+    corpus, first = available.get(text), 1
+    if corpus:
+        source_lang, target_lang = corpus.source_lang, corpus.target_lang
+        first = st.number_input("From entry", 1, corpus.size, kept_number("first", corpus.size), width=130)
+    else:
+        source_lang = standard_tag(
+            st.text_input("From", kept("from", "en"), help="A tag such as en, gl or pt-BR.", width=75)
+        )
+        target_lang = standard_tag(st.text_input("To", kept("to", "de"), width=75))
+    models = [known.model for known in tuning.recommend(source_lang, target_lang)]
+    reopened = (source_lang, target_lang) == (kept("from", "en"), kept("to", "de")) and kept("model", "")
+    default = reopened or (DEFAULT_MODEL if DEFAULT_MODEL in models else models[0])
+    models = list(dict.fromkeys([*models, default]))
+    model = st.selectbox(
+        "Model",
+        models,
+        models.index(default),
+        accept_new_options=True,
+        width=270,
+        help="Choose one, or type any Hugging Face name or a folder on the server.",
+    ).strip()
+    with st.popover("More", icon=":material/tune:"):
+        beams = st.number_input("Beam width", 1, MAX_BEAMS, kept_number("beams", MAX_BEAMS), help="1 is the fastest.")
+        memories = [
+            name
+            for name, one in available.items()
+            if one.target_lang == target_lang and one is not corpus and corpora.names(one)[0]
+        ]
+        memory = st.selectbox(
+            "Translation memory",
+            memories,
+            None,
+            placeholder="None",
+            help=f"The assist also learns from this corpus's last {MEMORY_SENTENCES} human translations.",
+        )
+st.query_params.from_dict(
+    {"text": text, "first": str(first), "from": source_lang, "to": target_lang, "model": model, "beams": str(beams)}
+)
+if may_load(model):
+    known = memory_of(available[memory]) if memory else []
+    editor(model, source_lang, target_lang, beams, memory=known, **(corpus_settings(corpus, first) if corpus else {}))
+with st.expander("Share with guests", icon=":material/share:"):
+    sharing(models, model, source_lang, target_lang)

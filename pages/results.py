@@ -9,6 +9,6 @@ from workflows.exports import Subject
 
 frame.researcher_page("Results")
 study = pick_study()
-job_list(studies.corpus_of(study), show_last=False)
+job_list(studies.corpus_of(study), ["score"], show_last=False)
 dashboard(Subject.of(study))
 frame.rerun_on_change(lambda: studies.refreshed(study), study)

@@ -13,13 +13,17 @@ import httpx
 ROOT = Path(__file__).parents[1]
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 class Server:
     def __init__(self, folder, command=(sys.executable, str(ROOT / "cli.py"), "serve", "--port"), **environment):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url, self.folder, self.command = f"http://127.0.0.1:{self.port}", Path(folder), command
-        self.database, self.log = self.folder / "translab.db", self.folder / "server.log"
+        self.database, self.log = self.folder / "translab.db", self.folder / f"server-{self.port}.log"
         self.environment = os.environ | {"TRANSLAB_DB": str(self.database), **environment}
 
     def start(self):

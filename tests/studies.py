@@ -4,9 +4,9 @@ import random
 import secrets
 
 from db import scores
-from engine.corpus.formats import Texts
+from engine.corpus.sheets import Texts
 from engine.studies.spec import parse_spec
-from workflows import corpora, studies, survey
+from workflows import imports, studies, survey
 
 SYSTEMS = ("SysAlpha", "SysBeta", "SysGamma")
 HUMAN = "RefHuman"
@@ -24,7 +24,7 @@ def make_corpus(name="corpus", size=120, scored=False):
         "domain": [("news", "talk")[line % 2] for line in range(size)],
     }
     sources = [f"This is sentence {line}." for line in range(size)]
-    corpus = corpora.store(
+    corpus = imports.store(
         name,
         "en",
         "de",

@@ -1,42 +1,33 @@
-"""Importing, reading and deleting corpora."""
+"""Reading, searching, exporting and deleting corpora."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
 from typing import Any
 
 from db import corpora, jobs, scores, studies
 from db.corpora import Corpus, System, all_corpora, labels, systems
 from engine import InputError
-from engine.corpus import formats
-from engine.corpus.files import File
-from engine.corpus.formats import Entry, Texts
-from engine.languages import standard_tag
+from engine.corpus import tmx
+from engine.corpus.formats import OWN_EXPORT
+from engine.corpus.sheets import LABELS, Entry, role_by_name
+from engine.corpus.spreadsheets import WRITERS
 
-__all__ = ["Corpus", "System", "all_corpora", "labels", "systems"]
+__all__ = ["Corpus", "Entry", "System", "all_corpora", "labels", "systems"]
 
-_TEXTS_PER_WRITE = 2000  # keeps each write well under 50 ms
+EXPORT_FORMATS = (*WRITERS, "tmx")
+
 _MAX_NAME = 100
-_MAX_SYSTEMS = 200
+_MAX_QUERY = 200
+_SEARCH_SECONDS = 0.4
+_SEARCH_LINES = 5000
+_EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
 
 
-@dataclass(frozen=True)
-class Upload:
-    """One table, or aligned text files."""
-
-    table: File | None = None
-    human_columns: Sequence[str] = ()
-    source: File | None = None
-    humans: Sequence[File] = ()
-    systems: Sequence[File] = ()
-    documents: File | None = None
-
-    def read(self, source_lang: str, target_lang: str) -> Texts:
-        languages = standard_tag(source_lang), standard_tag(target_lang)
-        if self.table and not (self.source or self.humans or self.systems or self.documents):
-            return formats.from_table(self.table, *languages, self.human_columns)
-        if self.source and not self.table:
-            return formats.from_aligned(self.source, self.humans, self.systems, self.documents, *languages)
-        raise InputError("Give either one table, or a source file with its translations.")
+def checked_name(name: str, what: str) -> str:
+    name = name.strip()
+    if not 1 <= len(name) <= _MAX_NAME or not name.isprintable():
+        raise InputError(f"{what} needs a name of 1 to {_MAX_NAME} printable characters.")
+    return name
 
 
 def get(name: str) -> Corpus:
@@ -49,64 +40,68 @@ def get(name: str) -> Corpus:
     return corpus
 
 
-def import_corpus(name: str, source_lang: str, target_lang: str, upload: Upload) -> Corpus:
-    return store(name, source_lang, target_lang, upload.read(source_lang, target_lang))
+def names(corpus: Corpus) -> tuple[list[str], list[str]]:
+    """Of the human translations, and of the systems."""
+    found = systems(corpus.id)
+    return [one.name for one in found if one.human], [one.name for one in found if not one.human]
 
 
-def store(
-    name: str,
-    source_lang: str,
-    target_lang: str,
-    texts: Texts,
-    *,
-    demo: bool = False,
-    made_with: dict[str, Any] | None = None,
-) -> Corpus:
-    """Written in short hidden batches and then published, so that answers never wait and nobody sees half of it."""
-    name, columns = name.strip(), texts.humans | texts.systems
-    taken = InputError(f"There is already a corpus named {name}. Choose another name, or delete that one.")
-    if not 1 <= len(name) <= _MAX_NAME or not name.isprintable():
-        raise InputError(f"A corpus needs a name of 1 to {_MAX_NAME} printable characters.")
-    if len(columns) > _MAX_SYSTEMS:
-        raise InputError(f"This corpus has {len(columns):,} translations of each source; the limit is {_MAX_SYSTEMS}.")
-    if corpora.find(name):
-        raise taken
-    size, step = len(texts.sources), _TEXTS_PER_WRITE // (1 + len(columns))
-    corpus_id = corpora.add_hidden(standard_tag(source_lang), standard_tag(target_lang), size, demo)
-    try:
-        by_id = {
-            corpora.add_system(corpus_id, label, label in texts.humans, (made_with or {}).get(label)): column
-            for label, column in columns.items()
-        }
-        for first in range(0, size, step):
-            batch = range(first, min(first + step, size))
-            blank = {"document": "", "domain": "", "part": ""}
-            entries = [
-                {
-                    "line": row + 1,
-                    "source": texts.sources[row],
-                    **blank,
-                    **{key: cells[row] for key, cells in texts.labels.items()},
-                }
-                for row in batch
-            ]
-            corpora.add_entries(
-                corpus_id,
-                entries,
-                {system: {row + 1: column[row] for row in batch} for system, column in by_id.items()},
-            )
-        if not corpora.publish(corpus_id, name):
-            raise taken
-    except BaseException:
-        corpora.delete(corpus_id)
-        raise
-    return get(name)
+def reference_of(corpus: Corpus, name: str | None) -> str:
+    """The translation with this name, or else the first human one."""
+    humans, machines = names(corpus)
+    if name is not None and name not in (*humans, *machines):
+        raise InputError(f"{corpus.name} has no translation named {name}. It has: {', '.join(humans + machines)}.")
+    if name is None and not humans:
+        raise InputError(f"{corpus.name} has no human translation to use as the reference.")
+    return name or humans[0]
 
 
 def entries(corpus: Corpus, limit: int | None = None, first: int = 1) -> Iterator[Entry]:
     last = min(corpus.size, first - 1 + (limit or corpus.size))
     for start in range(first, last + 1, 1000):
         yield from (Entry(**entry) for entry in corpora.entries(corpus.id, start, min(start + 999, last)))
+
+
+def search(corpus: Corpus, text: str, first: int, most: int) -> tuple[list[Entry], int]:
+    """Matches from line `first` on, and the last line looked at. It stops in time for a page to stay quick."""
+    if len(text) > _MAX_QUERY:
+        raise InputError(f"Search for at most {_MAX_QUERY} characters.")
+    deadline, last = time.monotonic() + _SEARCH_SECONDS, first - 1
+    lines: list[int] = []
+    while last < corpus.size and len(lines) <= most and time.monotonic() < deadline:
+        lines += corpora.search(corpus.id, text, last + 1, last + _SEARCH_LINES)
+        last += _SEARCH_LINES
+    found = [next(entries(corpus, 1, line)) for line in lines[:most]]
+    return found, lines[most] - 1 if len(lines) > most else min(last, corpus.size)
+
+
+def as_file(corpus: Corpus, file_format: str) -> bytes:
+    """A file that imports as the same corpus."""
+    languages, (humans, machines) = (corpus.source_lang, corpus.target_lang), names(corpus)
+    if file_format not in EXPORT_FORMATS:
+        raise InputError(f"A corpus cannot be exported as {file_format!r}. Use {', '.join(EXPORT_FORMATS)}.")
+    if file_format == "tmx":
+        return tmx.write(entries(corpus), *languages, humans)
+    roles = dict.fromkeys(humans, "human") | dict.fromkeys(machines, "system")
+    header = [
+        name if role_by_name(name, *languages) == (name, role) else f"{role}: {name}" for name, role in roles.items()
+    ]
+    rows = [
+        [
+            entry.line,
+            entry.source,
+            *(entry.translations.get(name, "") for name in roles),
+            entry.document,
+            entry.domain,
+            entry.part,
+        ]
+        for entry in entries(corpus)
+    ]
+    if file_format == "xlsx" and (
+        len(rows) > _EXCEL_ROWS or any(len(str(cell)) > _EXCEL_CHARACTERS for row in rows for cell in row)
+    ):
+        raise InputError(f"Excel holds {_EXCEL_ROWS:,} rows and {_EXCEL_CHARACTERS:,} characters a cell. Export CSV.")
+    return WRITERS[file_format]([OWN_EXPORT, "source", *header, *LABELS], rows)
 
 
 def export(corpus: Corpus) -> list[dict[str, Any]]:

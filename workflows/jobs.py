@@ -1,80 +1,163 @@
-"""Long work started from a page. It runs in a child process, so it outlives the tab and the page needs no torch."""
+"""Long work. A page starts it in a child process, which outlives the tab; a command does it in its own."""
 
 import os
 import subprocess
 import threading
+import time
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 import psutil
-from filelock import FileLock
 
+import engine
 from db import corpora, jobs
-from db.connection import database_path
 from db.corpora import Corpus
 from db.jobs import Job
+from engine import InputError, TranslabError
+from engine.team import Team
 
-from . import children, model_runs, studies
+from . import children, studies
 from .errors import USER_ERRORS
+from .locks import is_held, lock
+from .runs import Outcome, Run
 
 __all__ = ["Job"]
 
-RUNS: dict[str, Callable[..., str]] = {"score": model_runs.score, "translate": model_runs.translate}
-_STOPPED = "The job stopped unexpectedly, perhaps for lack of memory. Start it again to go on from where it was."
+
+class Kind(NamedTuple):
+    doing: str
+    work: str  # imported on use, since each brings its own libraries
+
+
+KINDS = {
+    "translate": Kind("Translating", "workflows.model_runs:translate"),
+    "score": Kind("Scoring", "workflows.model_runs:score"),
+    "simulate": Kind("Simulating", "workflows.simulations:simulate"),
+    "fine-tune": Kind("Fine-tuning", "workflows.tuning:fine_tune"),
+    "count": Kind("Counting words", "workflows.measures:count"),
+    "evaluate": Kind("Computing BLEU, chrF2 and TER", "workflows.measures:evaluate"),
+    "comet": Kind("Computing COMET", "workflows.comet:score"),
+}
+_RETRIES = 2
+_STARTING_SECONDS = 60
+_CANCELLED = "Cancelled. What was finished is kept."
+_STOPPED = "The job stopped unexpectedly, perhaps for lack of memory. Resume it to go on from where it was."
 
 
 def start(corpus: Corpus, kind: str, /, **settings: Any) -> None:
-    if any((job.state, job.kind, job.settings) == ("running", kind, settings) for job in of_corpus(corpus)):
-        return
-    job_id = jobs.add(corpus.id, kind, settings)
+    if not any((job.state, job.kind, job.settings) == ("running", kind, settings) for job in of_corpus(corpus)):
+        _launch(jobs.add(corpus.id, kind, settings, _RETRIES))
+
+
+def resume(job: Job) -> None:
+    if job.state in ("failed", "cancelled") and jobs.relaunch(job, _RETRIES):
+        _launch(job.id)
+
+
+def _launch(job_id: int) -> None:
     process = subprocess.Popen(children.command("internal", "job", str(job_id)), stdin=subprocess.DEVNULL)
-    jobs.set_process(job_id, process.pid)
-    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
+
+    def watch() -> None:
+        if process.wait():
+            time.sleep(2)  # Ctrl-C stops the server too, and then nothing should restart
+            with suppress(*USER_ERRORS):
+                revive()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def revive() -> None:
+    """Restart the jobs whose process died, or mark them as failed if that keeps happening."""
+    for job in jobs.running():
+        starting = job.pid is None and time.time() < job.launched_at + _STARTING_SECONDS
+        if starting or is_held(f"job-{job.id}"):
+            continue
+        if not job.retries:
+            jobs.end(job.id, "failed", _STOPPED)
+        elif jobs.relaunch(job, job.retries - 1):
+            _launch(job.id)
+
+
+def of_corpus(corpus: Corpus) -> list[Job]:
+    """Newest first."""
+    revive()
+    return jobs.of_corpus(corpus.id)
+
+
+def get(job_id: int) -> Job:
+    if job := jobs.by_id(job_id):
+        return job
+    raise InputError(f"There is no job {job_id}. translab jobs lists them.")
+
+
+def cancel(job: Job) -> None:
+    jobs.end(job.id, "cancelled", _CANCELLED)
+    if (pid := get(job.id).pid) and is_held(f"job-{job.id}"):
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            for member in (*process.children(recursive=True), process):
+                member.terminate()
+
+
+def run_in_background(job_id: int) -> None:
+    """The child's side. Jobs take turns, since each uses every core, and give way to participants."""
+    psutil.Process().nice(10 if os.name == "posix" else getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 0))
+    with lock(f"job-{job_id}"), suppress(*USER_ERRORS):  # the job's row has the message
+        jobs.set_process(job_id, os.getpid())
+        with lock("turn"):
+            if (job := get(job_id)).state == "running":
+                _run(job, Team(), lambda done, total: None)
+
+
+def join_team() -> Team | None:
+    """Under torchrun or accelerate, all processes but the first work for it here, and then get None."""
+    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        return Team()
+    ranks = engine.Ranks()
+    if ranks.leads:
+        return ranks
+    ranks.follow()
+    return None
+
+
+def run_here(
+    corpus: Corpus, kind: str, settings: dict[str, Any], team: Team, show: Callable[[int, int], None]
+) -> Outcome:
+    job_id = jobs.add(corpus.id, kind, settings, retries=0)
+    with lock(f"job-{job_id}"):
+        jobs.set_process(job_id, os.getpid())
+        try:
+            return _run(get(job_id), team, show)
+        except KeyboardInterrupt:
+            jobs.end(job_id, "cancelled", _CANCELLED)
+            raise
+
+
+def _run(job: Job, team: Team, show: Callable[[int, int], None]) -> Outcome:
+    first: list[tuple[float, int]] = []
+
+    def progress(done: int, total: int) -> None:
+        first[:] = first or [(time.monotonic(), done)]
+        since, done_then = first[0]
+        left = (time.monotonic() - since) * (total - done) / (done - done_then) if done > done_then else None
+        if not jobs.advance(job.id, done, total, left):
+            raise TranslabError(_CANCELLED)
+        show(done, total)
+
+    run = Run(corpora.by_id(job.corpus_id), team, progress, lambda revision: jobs.set_revision(job.id, revision))
+    try:
+        outcome: Outcome = resolve_name(KINDS[job.kind].work)(run, **job.settings)
+    except Exception as error:
+        known = isinstance(error, USER_ERRORS)
+        jobs.end(job.id, "failed", str(error) if known else f"The job failed: {type(error).__name__}: {error}")
+        raise
+    jobs.end(job.id, "done", outcome["message"])
+    return outcome
 
 
 def score_study(study: studies.Study) -> None:
     """Score whatever the study shows that the corpus's scorers have not seen."""
     for settings in studies.scoring_left(study):
         start(studies.corpus_of(study), "score", **settings)
-
-
-def run(job_id: int) -> None:
-    """The child's side. Jobs take turns, since each uses every core, and give way to participants."""
-    job = jobs.by_id(job_id)
-    psutil.Process().nice(10 if os.name == "posix" else getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 0))
-    try:
-        with FileLock(f"{database_path()}-jobs"):
-            message = RUNS[job.kind](
-                corpora.by_id(job.corpus_id), lambda done, total: jobs.advance(job_id, done, total), **job.settings
-            )
-    except USER_ERRORS as error:
-        jobs.end(job_id, "failed", str(error))
-    else:
-        jobs.end(job_id, "done", message)
-
-
-def _process(job: Job) -> psutil.Process | None:
-    try:
-        process = psutil.Process(job.pid) if job.pid else None
-        # The start time tells the job from a later process that got its pid.
-        return (
-            process
-            if process and abs(process.create_time() - job.created_at) < 60 and process.status() != psutil.STATUS_ZOMBIE
-            else None
-        )
-    except psutil.Error:
-        return None
-
-
-def of_corpus(corpus: Corpus) -> list[Job]:
-    """Newest first."""
-    for job in jobs.of_corpus(corpus.id):
-        if job.state == "running" and job.pid and not _process(job):
-            jobs.end(job.id, "failed", _STOPPED)
-    return jobs.of_corpus(corpus.id)
-
-
-def cancel(job: Job) -> None:
-    jobs.end(job.id, "cancelled", "Cancelled. What was finished is kept.")
-    if process := _process(job):
-        process.terminate()

@@ -1,35 +1,31 @@
 """Translating and scoring a corpus. Both store as they go, and skip what is already stored."""
 
-from collections.abc import Callable
+from functools import partial
 
 import engine
 from db import corpora, scores, studies
-from db.corpora import Corpus
 from engine import InputError
 from engine.corpus.typography import uniform
+from engine.imt.constraints import check_beams
 
 from .corpora import entries
-
-Progress = Callable[[int, int], None]
+from .runs import Outcome, Run
 
 _TEXTS_PER_STEP = 64
 _SOURCES_PER_STEP = 192
 
 
 def score(
-    corpus: Corpus,
-    progress: Progress,
+    run: Run,
     model: str,
     kind: str | None = None,
     limit: int | None = None,
     studies_only: bool = False,
     device: str | None = None,
     precision: str | None = None,
-) -> str:
+) -> Outcome:
     """Each text is scored as imported and as studies show it. Texts in running studies come first."""
-    scorer = engine.Scorer.load(
-        model, corpus.source_lang, corpus.target_lang, kind=kind, device=device, precision=precision
-    )
+    corpus, scorer = run.corpus, run.load(engine.Scorer.load, model, kind=kind, device=device, precision=precision)
     stored = scores.ensure_scorer(corpus.id, model, scorer.kind, scorer.model.revision, scorer.model.precision)
     pairs = [pair for study in studies.all_studies() if study.corpus_id == corpus.id for pair in shown_pairs(study)]
     if not studies_only:
@@ -42,10 +38,8 @@ def score(
     known = scores.perplexities(stored, pairs)
     waiting = [pair for pair in dict.fromkeys(pairs) if pair not in known]
     reasons: list[str] = []
-    for first in range(0, len(waiting), _TEXTS_PER_STEP):
-        progress(first, len(waiting))
-        batch = waiting[first : first + _TEXTS_PER_STEP]
-        results = scorer.score(batch)
+    for batch in run.in_steps(waiting, _TEXTS_PER_STEP):
+        results = run.team.share(engine.Scorer.score, batch)
         scores.add(
             stored,
             {
@@ -54,9 +48,9 @@ def score(
             },
         )
         reasons += [result.unscored for result in results if result.unscored]
-    progress(len(waiting), len(waiting))
     message = f"Scored {len(waiting) - len(reasons):,} new texts with {model} as {scorer.kind.upper()}."
-    return message + (f" {len(reasons):,} could not be scored. The first: {reasons[0]}" if reasons else "")
+    message += f" {len(reasons):,} could not be scored. The first: {reasons[0]}" if reasons else ""
+    return {"message": message}
 
 
 def shown_pairs(study: studies.Study) -> list[tuple[str, str]]:
@@ -69,19 +63,17 @@ def shown_pairs(study: studies.Study) -> list[tuple[str, str]]:
 
 
 def translate(
-    corpus: Corpus,
-    progress: Progress,
+    run: Run,
     model: str,
     name: str | None = None,
     beams: int = 1,
     limit: int | None = None,
     device: str | None = None,
     precision: str | None = None,
-) -> str:
+) -> Outcome:
     """The output becomes a system, named after the model unless `name` is given."""
-    translator = engine.Translator.load(
-        model, corpus.source_lang, corpus.target_lang, device, precision, on_cpu="float32"
-    )
+    check_beams(beams)
+    corpus, translator = run.corpus, run.translator(model, device, precision)
     name = name or model
     made_with = {
         "model": model,
@@ -101,16 +93,13 @@ def translate(
         except InputError as error:
             raise InputError(f"Entry {entry.line}: {error}") from error
     system_id, cut_off = system.id if system else None, 0
-    for first in range(0, len(waiting), _SOURCES_PER_STEP):
-        progress(first, len(waiting))
-        batch = waiting[first : first + _SOURCES_PER_STEP]
-        results = translator.translate([entry.source for entry in batch], beams)
+    for batch in run.in_steps(waiting, _SOURCES_PER_STEP):
+        results = run.team.share(partial(engine.Translator.translate, beams=beams), [entry.source for entry in batch])
         system_id = system_id or corpora.add_system(corpus.id, name, human=False, made_with=made_with)
         corpora.add_translations(
-            system_id, {entry.line: result.text for entry, result in zip(batch, results, strict=True)}
+            system_id, [(entry.line, result.text) for entry, result in zip(batch, results, strict=True)]
         )
         cut_off += sum(result.cut_off for result in results)
-    progress(len(waiting), len(waiting))
-    return f"Translated {len(waiting):,} new entries as {name}." + (
-        f" In {cut_off:,} the model had not ended at the length limit." if cut_off else ""
-    )
+    message = f"Translated {len(waiting):,} new entries as {name}."
+    message += f" In {cut_off:,} the model had not ended at the length limit." if cut_off else ""
+    return {"message": message}

@@ -24,20 +24,25 @@ __all__ = ["study_data"]
 Row = dict[str, Any]
 
 ACTIVE_SECONDS = 120
-CORPUS_SAMPLE = 5000
+_SAMPLE_TEXTS = 20_000
+
+
+def sample_size(corpus: corpora.Corpus) -> int:
+    return _SAMPLE_TEXTS // max(1, len(corpora.systems(corpus.id)))
 
 
 def corpus_data(corpus: corpora.Corpus) -> Data:
     """The perplexities of the first entries, as studies show them."""
     texts = (
-        (entry.source, name, uniform(text))
-        for entry in corpora.entries(corpus, CORPUS_SAMPLE)
+        (entry.line, entry.source, name, uniform(text))
+        for entry in corpora.entries(corpus, sample_size(corpus))
         for name, text in entry.translations.items()
+        if text.strip()
     )
     return Data(
         "identify",
         pd.DataFrame(),
-        scored_texts(corpus.id, pd.DataFrame(texts, columns=["source", "system", "text"])),
+        scored_texts(corpus.id, pd.DataFrame(texts, columns=["entry", "source", "system", "text"])),
         **about_corpus(corpus.id),
     )
 

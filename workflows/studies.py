@@ -12,7 +12,7 @@ from db import participants, scores, studies
 from db.connection import writing
 from db.studies import Study, all_studies
 from engine import InputError
-from engine.corpus.formats import Entry
+from engine.corpus.sheets import Entry
 from engine.studies.design import Design, Item, build_design, entries_needed
 from engine.studies.screening import Screening, giveaways, screen
 from engine.studies.spec import MAX_PARTICIPANTS, Spec, parse_spec

@@ -9,7 +9,7 @@ from html import escape
 from typing import Any
 
 from .screens import ACROSS_CONDITIONS, SCREENS, screen_names
-from .screens.parts import Data, Figure, Filter, Screen, Table
+from .screens.parts import Data, Figure, Filter, Screen, Strong, Table
 
 Section = tuple[str, Screen]
 
@@ -48,7 +48,8 @@ def all_sections(data: Data, chosen: Filter) -> Iterator[Section]:
 
 def _cell_html(text: str) -> str:
     kind = ' class="long"' if len(text) > 30 else ""
-    return f'<td dir="auto"{kind}>{escape(text)}</td>'
+    content = f"<strong>{escape(text)}</strong>" if isinstance(text, Strong) else escape(text)
+    return f'<td dir="auto"{kind}>{content}</td>'
 
 
 def table_html(rows: Sequence[dict[str, str]]) -> str:

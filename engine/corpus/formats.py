@@ -1,120 +1,58 @@
-"""Corpora from tables and from aligned text files."""
+"""One file that holds a whole corpus: which reader it needs, and corpora from tables."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import PurePath
 
 from ..errors import InputError
-from ..languages import english_name
+from . import tmx, wmt, xliff, xml
 from .files import File
-from .tables import column_key, read_table
+from .sheets import Sheet, is_source_name, role_by_name
+from .spreadsheets import unprotect
+from .tables import NoHeader, column_key, read_table
 
-_SOURCE = {"source", "src", "sourcetext", "sourcesentence", "original"}
-_HUMAN = re.compile(r"(ref|reference|human|ht|target|tgt)(translation|text)?[a-d\d]?")
-_LABELS = {
-    "document": "document",
-    "doc": "document",
-    "docid": "document",
-    "documentid": "document",
-    "domain": "domain",
-    "part": "part",
-}
-_NOT_TRANSLATIONS = re.compile(r"(seg|segment)?id|line|index|no|(note|remark|comment)s?|")
+OWN_EXPORT = "translab_line"  # the first column of an exported corpus
+
+_XML_READERS = {"tmx": tmx.read, "xliff": xliff.read, "dataset": wmt.read_xml}
+_XML_START = re.compile(rb"\W{0,12}<(\?xml|!DOCTYPE|!--|tmx|xliff|dataset)")
 
 
-@dataclass(frozen=True)
-class Entry:
-    line: int  # counted from 1
-    source: str
-    translations: dict[str, str]
-    document: str = ""
-    domain: str = ""
-    part: str = ""
+def read_sheet(
+    file: File, source_lang: str, target_lang: str, source_column: str | None = None, *, any_header: bool = False
+) -> Sheet:
+    """With `any_header`, a table's columns need no known names, since the user is about to see and set their roles."""
+    if wmt.is_sgml(file):
+        raise InputError(f"{file.name} is one side of a WMT SGML set. Import it with the others as aligned files.")
+    if _XML_START.match(file.head(200).replace(b"\0", b"")):
+        root = xml.root_name(file)
+        if root not in _XML_READERS:
+            raise InputError(f"{file.name} is XML, but its root <{root}> is not that of TMX, XLIFF or WMT XML.")
+        return _XML_READERS[root](file, source_lang, target_lang)
+    return _from_table(file, source_lang, target_lang, source_column, any_header)
 
 
-@dataclass
-class Texts:
-    """A corpus by column; all lists have one length."""
+def _from_table(file: File, source_lang: str, target_lang: str, source_column: str | None, any_header: bool) -> Sheet:
+    def names_the_source(keys: list[str]) -> bool:
+        if source_column:
+            return len(keys) > 1 and column_key(source_column) in keys
+        return len(keys) > 1 and any(role_by_name(key, source_lang, target_lang)[1] == "source" for key in keys)
 
-    sources: list[str]
-    humans: dict[str, list[str]]
-    systems: dict[str, list[str]]
-    labels: dict[str, list[str]] = field(default_factory=dict)  # document, domain, part
-
-
-def from_table(file: File, source_lang: str, target_lang: str, human_columns: Sequence[str] = ()) -> Texts:
-    """Columns take their role from their name. Any other column is a system."""
-    source_names, target_names = (
-        {column_key(tag), column_key(english_name(tag))} for tag in (source_lang, target_lang)
-    )
-    source_names |= _SOURCE
-    table = read_table(
-        file,
-        lambda keys: len(keys) > 1 and bool(source_names & set(keys)),
-        "a `source` column and at least one more",
-        [target_lang, source_lang],
-    )
-    columns = {name: list(cells) for name, cells in table.columns.items()}
-    sources = [name for name in columns if column_key(name) in _SOURCE] or [
-        name for name in columns if column_key(name) in source_names
-    ]
-    if len(sources) > 1:
-        raise InputError(f"{file.name} has more than one source column: {', '.join(sources)}.")
-    texts = Texts(columns.pop(sources[0]), {}, {})
-    if not any(map(str.strip, texts.sources)):
-        raise InputError(f"{file.name} has no text in its column {sources[0]}.")
-    named_humans = {column_key(name): name for name in human_columns}
-    if unknown := named_humans.keys() - set(map(column_key, columns)):
-        raise InputError(
-            f"{file.name} has no column {named_humans[unknown.pop()]}. It has: {', '.join(table.columns)}."
+    languages = [target_lang, source_lang]
+    try:
+        table = read_table(
+            file, names_the_source, f"a `{source_column or 'source'}` column and at least one more", languages
         )
-    for name, cells in columns.items():
-        key = column_key(name)
-        if key in named_humans or _HUMAN.fullmatch(key) or key in target_names:
-            texts.humans[name] = cells
-        elif key in _LABELS:
-            texts.labels[_LABELS[key]] = [cell.strip() for cell in cells]
-        elif not _NOT_TRANSLATIONS.fullmatch(key):
-            texts.systems[name] = cells
-    return texts
+    except NoHeader:
+        if not any_header:
+            raise
+        table = read_table(file, lambda keys: sum(map(bool, keys)) > 1, "two or more columns", languages)
 
-
-def from_aligned(
-    source: File,
-    humans: Sequence[File],
-    systems: Sequence[File],
-    documents: File | None,
-    source_lang: str,
-    target_lang: str,
-) -> Texts:
-    """Line n of every file is entry n. A line of `documents` is a document, or a domain, a tab and a document."""
-    sources = source.lines(source_lang)
-    while not sources[-1].strip():
-        sources.pop()
-
-    def aligned(file: File) -> list[str]:
-        lines = file.lines(target_lang)
-        while len(lines) > len(sources) and not lines[-1].strip():
-            lines.pop()
-        if len(lines) != len(sources):
-            raise InputError(
-                f"{file.name} has {len(lines):,} lines but {source.name} has {len(sources):,}. "
-                "Aligned files need the same number."
-            )
-        return lines
-
-    files = [*humans, *systems]
-    names = [PurePath(file.name).stem for file in files]
-    if len(set(names)) < len(names):  # such as news.ref and news.deepl
-        names = [file.name for file in files]
-    if repeated := next((name for name in names if names.count(name) > 1), None):
-        raise InputError(
-            f"Two files are named {repeated}. Each translation takes its name from its file, so rename one."
-        )
-    columns = list(zip(names, map(aligned, files), strict=True))
-    texts = Texts(sources, dict(columns[: len(humans)]), dict(columns[len(humans) :]))
-    if documents:
-        parts = [line.rpartition("\t") for line in aligned(documents)]
-        texts.labels = {"domain": [part[0].strip() for part in parts], "document": [part[2].strip() for part in parts]}
-    return texts
+    sheet, named = Sheet(file.name), any(map(is_source_name, table.columns))
+    protected = OWN_EXPORT in table.columns and file.name.lower().endswith((".csv", ".tsv"))
+    for header, cells in table.columns.items():
+        name, role = role_by_name(unprotect(header) if protected else header, source_lang, target_lang)
+        if role == "source" and named and not is_source_name(header):
+            role = "system"
+        sheet.add(name, role, list(map(unprotect, cells)) if protected else cells)
+    unknown = [name for name, role in sheet.roles.items() if role == "system"]
+    if any_header and unknown and "source" not in sheet.roles.values():
+        sheet.roles[unknown[0]] = "source"
+    return sheet

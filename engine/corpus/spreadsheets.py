@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 Rows = Iterable[Sequence[object]]
 
@@ -21,9 +22,9 @@ def unprotect(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def to_csv(header: Sequence[str], rows: Rows) -> bytes:
+def to_csv(header: Sequence[str], rows: Rows, delimiter: str = ",") -> bytes:
     output = io.StringIO()
-    csv.writer(output).writerows(map(_protect, row) for row in (header, *rows))
+    csv.writer(output, delimiter=delimiter).writerows(map(_protect, row) for row in (header, *rows))
     return output.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
@@ -52,4 +53,9 @@ def to_json_lines(header: Sequence[str], rows: Rows) -> bytes:
     return "".join(json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) + "\n" for row in rows).encode()
 
 
-WRITERS: dict[str, Callable[[Sequence[str], Rows], bytes]] = {"csv": to_csv, "xlsx": to_xlsx, "jsonl": to_json_lines}
+WRITERS: dict[str, Callable[[Sequence[str], Rows], bytes]] = {
+    "csv": to_csv,
+    "tsv": partial(to_csv, delimiter="\t"),
+    "xlsx": to_xlsx,
+    "jsonl": to_json_lines,
+}

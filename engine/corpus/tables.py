@@ -6,16 +6,22 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from ..errors import InputError
-from .files import MAX_FILE_BYTES, File
+from .files import MAX_FILE_BYTES, File, Lines
 
 Record = tuple[int, list[str]]  # the line in the file, and its cells
 
 _HEADER_WITHIN_ROWS = 30
 _MOST_COMPRESSION = 200
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+
+
+class NoHeader(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,21 @@ def _delimited(file: File, text: str, delimiter: str, strict: bool, spaced: bool
             ) from error
 
 
+def _records(file: File, text: str, delimiter: str, spaced: bool) -> list[Record]:
+    """Spreadsheets quote the cells of a TSV file, but most scripts do not, and their quotation marks are text."""
+    if delimiter != "\t":
+        return list(_delimited(file, text, delimiter, True, spaced))
+    plain = [(line, row.split("\t")) for line, row in enumerate(re.split(r"\r\n?|\n", text), 1)]
+    quoted = [cell for _, cells in plain for cell in cells if cell.startswith('"')]
+    regular = len({len(cells) for _, cells in _filled(plain) if len(cells) > 1}) == 1
+    if regular and not all(_QUOTED.fullmatch(cell) for cell in quoted):
+        with suppress(InputError):
+            if len({len(cells) for _, cells in _filled(plain)}) > 1:  # a cell with line breaks
+                return list(_delimited(file, text, delimiter, True, spaced))
+        return plain
+    return list(_delimited(file, text, delimiter, True, spaced))
+
+
 def _cell(value: object) -> str:
     return "" if value is None else str(value)
 
@@ -56,11 +77,12 @@ def _sheets(file: File) -> list[list[Record]]:
     import openpyxl  # slow to import, and most files do not need it
     from openpyxl.utils.escape import unescape
 
+    content = file.head()
     try:
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.content)).infolist())
-        if unpacked > min(MAX_FILE_BYTES, _MOST_COMPRESSION * len(file.content)):
+        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
+        if unpacked > min(MAX_FILE_BYTES, _MOST_COMPRESSION * len(content)):
             raise InputError(f"{file.name} would unpack to {unpacked // 10**6:,} MB, which is over the limit.")
-        sheets = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True).worksheets
+        sheets = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
         for sheet in sheets:
             sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
         return [
@@ -75,7 +97,7 @@ def _sheets(file: File) -> list[list[Record]]:
 
 def _json_lines(file: File) -> list[Record]:
     objects = {}
-    for line, text in enumerate(file.lines(), 1):
+    for line, text in enumerate(Lines(file), 1):
         try:
             if text.strip():
                 objects[line] = json.loads(text, parse_int=str, parse_float=str)
@@ -105,7 +127,7 @@ def read_table(file: File, is_header: Callable[[list[str]], bool], wanted: str, 
             None,
         )
 
-    if file.content.startswith(b"PK\x03\x04"):
+    if file.head(4) == b"PK\x03\x04":
         candidates = [sheet for sheet in _sheets(file) if header_of(sheet)]
         if len(candidates) > 1:
             raise InputError(
@@ -121,10 +143,10 @@ def read_table(file: File, is_header: Callable[[list[str]], bool], wanted: str, 
             if (found := header_of(_delimited(file, text[:1_000_000], mark, False)))
         ]
         # A space after each separator of the header is the file's style, and not part of its texts.
-        candidates = [list(_delimited(file, text, mark, True, spaced)) for *_, mark, spaced in sorted(starts)[:1]]
+        candidates = [_records(file, text, mark, spaced) for *_, mark, spaced in sorted(starts)[:1]]
     header = header_of(candidates[0]) if candidates else None
     if header is None:
-        raise InputError(f"{file.name} has no header row with {wanted}.")
+        raise NoHeader(f"{file.name} has no header row with {wanted}.")
     return _under(
         file,
         header[1],

@@ -1,6 +1,7 @@
 """What the user has fixed, and what a suggestion is. Plain data, with no torch."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple, get_args
 
 from ..errors import InputError
@@ -48,6 +49,11 @@ class Suggestion:
     segments: tuple[Span, ...] = ()  # where each segment stands in the text
     cut_off: bool = False  # the model had not ended at the length limit
     words: tuple[WordConfidence, ...] = ()  # only when confidence was asked for
+
+    def parts(self, prefix_length: int) -> list[str]:
+        """The text in pieces that alternate between the user's and the model's, starting with the prefix."""
+        edges = [0, prefix_length, *(edge for span in self.segments for edge in span), len(self.text)]
+        return [self.text[start:end] for start, end in pairwise(edges)]
 
 
 class Alternative(NamedTuple):

@@ -4,7 +4,7 @@ A search is a generator that yields what it needs from the model, so that one se
 served by the same passes.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
@@ -53,6 +53,7 @@ class Search:
     beams: int
     max_depth: int  # the model's last position
     max_free: int  # the most tokens that the model may add to the user's
+    enough: Callable[[str], bool] | None = None  # stops greedy search once the reader would read no further
 
     def run(self, start: Hypothesis, constraint: Constraint) -> Steps[Hypothesis]:
         segments = [self.writer.spellings(segment) for segment in constraint.segments]
@@ -163,6 +164,8 @@ class Search:
             endings = sorted(endings, key=lambda ending: -ending.mean)[: self.beams]
             if not beam or (len(endings) == self.beams and beam[0].mean <= endings[-1].mean):
                 return endings
+            if self.enough and self.beams == 1 and self.enough(beam[0].text.decode(errors="ignore")):
+                return [Ending(beam[0], 0.0)]
             choices = yield from self._choices(beam)
             candidates = [
                 ((hypothesis.score + value) / (hypothesis.length + 1), hypothesis, token, value)

@@ -14,9 +14,11 @@ from ..models.families import Prompt, prompter
 from ..models.loading import Model, load_model, memory_errors
 from ..models.tree import Forest, Need, Tree
 from ..words import WORD
+from .assist import Assist
 from .constraints import Alternative, Constraint, GapRule, Span, Suggestion, check_beams
 from .drafts import Drafter
 from .hypothesis import Hypothesis, Writer
+from .recall import Recall
 from .search import Search, Steps, T
 from .wordwise import next_word_start, next_words, word_confidences
 
@@ -77,15 +79,21 @@ class Translator:
         if isinstance(sources, str):
             raise InputError("translate() takes a list of sources; for one, use open(source).suggest().")
         sentences = [self.open(source) for source in sources]
+        return self.each(sentences, beams, lambda sentence, search, tree: sentence.steps(search, tree, Constraint()))
+
+    def each(
+        self, sentences: Sequence["Sentence"], beams: int, plan: Callable[["Sentence", Search, Tree], Steps[T]]
+    ) -> list[T]:
+        """Carry out `plan` for every sentence, with those of like length sharing their passes."""
         waiting = sorted(sentences, key=lambda sentence: sentence.size)
-        results: dict[Sentence, Suggestion] = {}
+        results: dict[Sentence, T] = {}
         while waiting:
             size = max(1, min(_BATCH_ROWS // beams, _BATCH_TOKENS // waiting[-1].size))
             waiting, batch = waiting[:-size], waiting[-size:]
             with self._running():
                 forest = self._forest(batch)
                 searches = [
-                    sentence._suggest(self._search(sentence, self._drafter(sentence), beams), tree, Constraint(), False)
+                    plan(sentence, self._search(sentence, self._drafter(sentence), beams), tree)
                     for sentence, tree in zip(batch, forest.trees, strict=True)
                 ]
                 results.update(zip(batch, _run_together(forest, searches), strict=True))
@@ -150,14 +158,30 @@ class Sentence:
         if isinstance(segments, str) or isinstance(reject, str):
             raise InputError("segments and reject take a list of texts, not one text.")
         constraint = Constraint(prefix, tuple(segments), complete, finish, tuple(reject), gap_rule)
-        self._check(constraint)
-        return self._serve(beams, lambda search, tree: self._suggest(search, tree, constraint, confidence))
+        self.check(constraint)
+        return self._serve(beams, lambda search, tree: self.steps(search, tree, constraint, confidence))
+
+    def autocomplete(
+        self, prefix: str = "", memory: Sequence[str] = (), *, beams: int = 1, confidence: bool = False
+    ) -> Suggestion:
+        """Like `suggest`, but the next words also draw on the source and on `memory`, the translations accepted so far."""
+        check_beams(beams)
+        if isinstance(memory, str):
+            raise InputError("memory takes a list of texts, not one text.")
+        self.check(Constraint(prefix))
+        recall = Recall(self.source, memory)
+        return self._serve(
+            beams,
+            lambda search, tree: self.assisted_steps(
+                search, tree, prefix, Assist(search, tree.start, recall), confidence
+            ),
+        )
 
     def alternatives(self, prefix: str = "", count: int = 5, *, complete: bool = False) -> list[Alternative]:
         """The likeliest words to follow `prefix`, or to finish its last word."""
         if not 1 <= count <= _MAX_WORDS:
             raise InputError(f"Ask for 1 to {_MAX_WORDS} alternatives, not {count}.")
-        self._check(Constraint(prefix))
+        self.check(Constraint(prefix))
         word_start = next_word_start(prefix, complete)
         return self._serve(
             1,
@@ -171,7 +195,7 @@ class Sentence:
         self._newest = ticket = next(self._tickets)
         return ticket
 
-    def _check(self, constraint: Constraint) -> None:
+    def check(self, constraint: Constraint) -> None:
         model = self.translator.model
         model.check_text(constraint.prefix, "The prefix")
         fixed = " ".join((constraint.prefix, *constraint.segments))
@@ -201,9 +225,10 @@ class Sentence:
                 return result
         raise Superseded("A newer request replaced this one.")
 
-    def _suggest(self, search: Search, tree: Tree, constraint: Constraint, confidence: bool) -> Steps[Suggestion]:
+    def steps(self, search: Search, tree: Tree, constraint: Constraint, confidence: bool = False) -> Steps[Suggestion]:
+        """`suggest` as a search that yields what it needs."""
         writer, prefix = search.writer, constraint.prefix
-        start = writer.begin(tree.start, prefix, constraint.complete)
+        start = writer.begin(tree.start, prefix, constraint.complete or (constraint.finish and not constraint.segments))
         end = yield from search.run(start, constraint)
         if constraint.reject:
             word_start = next_word_start(prefix, constraint.complete)
@@ -226,6 +251,15 @@ class Sentence:
             end.previous is None or end.segment is not None or end.node.token not in writer.vocabulary.ends
         )
         return Suggestion(end.text.decode(errors="ignore"), _segment_spans(end), cut_off, words)
+
+    def assisted_steps(
+        self, search: Search, tree: Tree, prefix: str, assist: Assist, confidence: bool = False
+    ) -> Steps[Suggestion]:
+        text, ended = yield from assist.extend(prefix)
+        if search.enough and search.enough(text):
+            return Suggestion(text, cut_off=not ended)
+        found = yield from self.steps(search, tree, Constraint(text, finish=ended), confidence)
+        return found if found.text != text or text == prefix else replace(found, text=text.rstrip(" "))
 
 
 def _segment_spans(end: Hypothesis) -> tuple[Span, ...]:

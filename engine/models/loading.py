@@ -12,7 +12,8 @@ import psutil
 import torch
 import transformers
 
-from ..errors import InputError, ModelError
+from ..errors import InputError, ModelError, OutOfMemory
+from .downloads import on_disk
 from .generic import GenericNetwork
 from .graphs import GraphedNetwork
 from .network import Network
@@ -113,7 +114,7 @@ def memory_errors(name: str) -> Iterator[None]:
         yield
     except (MemoryError, RuntimeError) as error:
         if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
-            raise ModelError(
+            raise OutOfMemory(
                 f"There is not enough memory to run {name}. Free some, or choose a smaller model."
             ) from error
         raise
@@ -136,60 +137,78 @@ def _check_memory(name: str, config: Any, device: torch.device, dtype: torch.dty
         needed = _model_class(config).from_config(config, trust_remote_code=False).num_parameters() * dtype.itemsize
     free = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else psutil.virtual_memory().available
     if needed > free:
-        raise ModelError(
+        raise OutOfMemory(
             f"There is not enough memory for {name}: it needs {needed / 1e9:.1f} GB on {device}, "
             f"and {free / 1e9:.1f} GB is free. Choose a smaller model."
         )
 
 
-def _revision(location: str) -> str:
+def _revision(name: str) -> str:
     """The hub's commit, or a mark that changes with a folder's files, so that old results are not reused."""
-    if not Path(location).is_dir():
-        return Path(transformers.utils.cached_file(location, "config.json")).parent.name
-    files = [
-        (path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in Path(location).iterdir() if path.is_file()
-    ]
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        return (on_disk(name) or Path(transformers.utils.cached_file(name, "config.json")).parent).name
+    files = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in folder.iterdir() if path.is_file()]
     return "local-" + hashlib.sha256(repr(sorted(files)).encode()).hexdigest()[:16]
+
+
+@dataclass
+class Pretrained:
+    """A model as transformers loaded it."""
+
+    name: str
+    revision: str
+    module: Any
+    tokenizer: Any
+
+    @property
+    def max_tokens(self) -> int:
+        config = self.module.config
+        stated = getattr(config, "max_position_embeddings", None) or getattr(config, "n_positions", None)
+        return int(min(stated or self.tokenizer.model_max_length, MAX_TOKENS))
+
+    def with_network(self, network: Network, precision: str) -> Model:
+        generation, size = self.module.generation_config, self.module.get_output_embeddings().weight.shape[0]
+        ends = generation.eos_token_id if generation.eos_token_id is not None else self.tokenizer.eos_token_id
+        vocabulary = Vocabulary(self.tokenizer, size, frozenset(ends if isinstance(ends, list) else [ends]))
+        config = self.module.config
+        return Model(self.name, self.revision, precision, config, generation, vocabulary, network, self.max_tokens)
+
+
+def load_pretrained(name: str, place: torch.device, dtype: torch.dtype) -> Pretrained:
+    """`place` is where it must fit; it is still on the CPU."""
+    location = str(on_disk(name) or name)  # a model that is here needs no word with the hub
+    transformers.logging.disable_progress_bar()
+    try:
+        config = transformers.AutoConfig.from_pretrained(location, trust_remote_code=False)
+        revision = _revision(name)
+        _check_memory(name, config, place, dtype)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(location, trust_remote_code=False)
+        module, report = _model_class(config).from_pretrained(
+            location, dtype=dtype, trust_remote_code=False, weights_only=True, output_loading_info=True
+        )
+    except (ModelError, MemoryError):
+        raise
+    except Exception as error:  # the hub, transformers and the weight readers share no error type
+        reason = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
+        raise ModelError(
+            f"Could not load {name}. Check the hub name or folder, and the connection. ({reason})"
+        ) from error
+    if missing := sorted(report["missing_keys"]):
+        raise ModelError(f"{name} lacks weights that a translator or language model needs, such as {missing[0]}.")
+    if not config.is_encoder_decoder and "ForMaskedLM" in str(config.architectures):
+        raise ModelError(f"{name} is a masked language model. Use a translation model or a causal one.")
+    return Pretrained(name, revision, module, tokenizer)
 
 
 def load_model(name: str, device: str | None = None, precision: str | None = None, *, on_cpu: str = "float32") -> Model:
     """`on_cpu` is the precision to use on a CPU when none is named."""
     place = choose_device(device)
     precision = choose_precision(precision, place, on_cpu)
-    dtype, folder = PRECISIONS[precision], Path(name).expanduser()
-    location = str(folder) if folder.is_dir() else name
-    transformers.logging.disable_progress_bar()
     with memory_errors(name):
-        try:
-            config = transformers.AutoConfig.from_pretrained(location, trust_remote_code=False)
-            revision = _revision(location)
-            _check_memory(name, config, place, dtype)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(location, trust_remote_code=False)
-            model, report = _model_class(config).from_pretrained(
-                location, dtype=dtype, trust_remote_code=False, weights_only=True, output_loading_info=True
-            )
-        except (ModelError, MemoryError):
-            raise
-        except Exception as error:  # the hub, transformers and the weight readers share no error type
-            reason = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
-            raise ModelError(
-                f"Could not load {name}. Check the hub name or folder, and the connection. ({reason})"
-            ) from error
-        if missing := sorted(report["missing_keys"]):
-            raise ModelError(f"{name} lacks weights that a translator or language model needs, such as {missing[0]}.")
-        if not config.is_encoder_decoder and "ForMaskedLM" in str(config.architectures):
-            raise ModelError(f"{name} is a masked language model. Use a translation model or a causal one.")
-
-        stated = (
-            getattr(config, "max_position_embeddings", None)
-            or getattr(config, "n_positions", None)
-            or tokenizer.model_max_length
-        )
-        max_tokens = min(stated, MAX_TOKENS)
-        generation, size = model.generation_config, model.get_output_embeddings().weight.shape[0]
-        network = build_network(model.eval().requires_grad_(False), place, precision, max_tokens)
-    del model
-    gc.collect()  # its modules refer to each other, and hold a second copy of the weights
-    ends = generation.eos_token_id if generation.eos_token_id is not None else tokenizer.eos_token_id
-    vocabulary = Vocabulary(tokenizer, size, frozenset(ends if isinstance(ends, list) else [ends]))
-    return Model(name, revision, precision, config, generation, vocabulary, network, max_tokens)
+        loaded = load_pretrained(name, place, PRECISIONS[precision])
+        network = build_network(loaded.module.eval().requires_grad_(False), place, precision, loaded.max_tokens)
+        model = loaded.with_network(network, precision)
+    del loaded
+    gc.collect()  # transformers' modules refer to each other, and hold a second copy of the weights
+    return model

@@ -108,8 +108,7 @@ class Scorer:
         if not tokens or not text.strip():
             raise InputError("The text is empty.")
         if self._ask:
-            end = vocabulary.tokenizer.eos_token_id
-            tokens.append(end if end in vocabulary.ends else min(vocabulary.ends))
+            tokens.append(vocabulary.end)
         self.model.check_length(len(prompt.start) + len(tokens) - 1, "The text")
         return tokens
 

@@ -15,6 +15,7 @@ from .output import argmax
 
 # Logits are large and can be recomputed from a node's state, so only the latest are kept.
 _KEPT_LOGITS = 4_000_000
+_HEAD_ROWS = 128
 
 
 class Node:
@@ -143,21 +144,26 @@ class Forest:
         """Meet all needs with at most one pass through the decoder and one through the output layer."""
         if self._logits_held > _KEPT_LOGITS:
             self.release_logits()
-        rows, unread = {}, []
+        rows: dict[Tree, list[Node]] = {}
+        unread: dict[bool, list[Node]] = {True: [], False: []}  # by whether all logits are wanted
         for tree, need in needs.items():
             if missing := [node for node in need.nodes if node.state is None]:
                 guesses = need.guess() if need.guess else []
                 rows[tree] = tree.admit(missing + guesses, keep=need.nodes)
-                unread += [node for node in guesses if node.best is None]
-            unread += [node for node in need.nodes if node.best is None or (need.logits and node.logits is None)]
+                unread[need.logits] += [node for node in guesses if node.best is None]
+            unread[need.logits] += [
+                node for node in need.nodes if node.best is None or (need.logits and node.logits is None)
+            ]
         if rows:
             states = self.feed(rows)
             for node, state in zip(
                 (node for tree in self.trees for node in rows.get(tree, ())), states.unbind(), strict=True
             ):
                 node.state = state
-        if unread:
-            self._read(list(dict.fromkeys(unread)), keep_logits=any(need.logits for need in needs.values()))
+        for keep_logits, group in unread.items():
+            nodes = list(dict.fromkeys(group))
+            for first in range(0, len(nodes), _HEAD_ROWS):
+                self._read(nodes[first : first + _HEAD_ROWS], keep_logits)
 
     def feed(self, rows: dict[Tree, list[Node]]) -> Tensor:
         """The states of admitted nodes, in the order of `self.trees`."""

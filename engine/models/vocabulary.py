@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from tokenizers.pre_tokenizers import ByteLevel
 from torch import Tensor
@@ -21,6 +22,15 @@ def _byte_level_table() -> dict[int, int]:
     alphabet = sorted(map(ord, ByteLevel.alphabet()))
     unprintable = [byte for byte in range(256) if byte not in alphabet]
     return dict(zip((code for code in alphabet if code > 255), unprintable, strict=True))
+
+
+class Branches(NamedTuple):
+    """The tokens that start with some bytes, as places in `Vocabulary.by_spelling`."""
+
+    exact: range  # those that write nothing more
+    stop: int  # the others run from `exact.stop` to here
+    next_bytes: np.ndarray
+    starts: np.ndarray  # where each next byte's tokens begin, counted from `exact.stop`
 
 
 class Vocabulary:
@@ -51,6 +61,13 @@ class Vocabulary:
                 self.pieces[token] = bytes.fromhex(byte[1])
             else:
                 self.pieces[token] = piece.replace("▁", " ").encode()
+        self.branches = lru_cache(maxsize=50_000)(self._branches)
+
+    @property
+    def end(self) -> int:
+        """The token that closes a translation."""
+        end = self.tokenizer.eos_token_id
+        return int(end) if end in self.ends else min(self.ends)
 
     def literal(self, text: str) -> str:
         """Break up anything that the tokenizer would read as a control token, such as `</s>`."""
@@ -87,6 +104,20 @@ class Vocabulary:
     def _sorted(self) -> tuple[list[bytes], Tensor]:
         order = sorted(range(self.size), key=self.pieces.__getitem__)
         return [self.pieces[token] for token in order], torch.tensor(order)
+
+    @property
+    def by_spelling(self) -> Tensor:
+        """All tokens, sorted by their bytes."""
+        return self._sorted[1]
+
+    def _branches(self, start: bytes) -> Branches:
+        pieces = self._sorted[0]
+        exact = range(bisect_left(pieces, start), bisect_left(pieces, start + b"\0"))
+        stop, place, found = bisect_left(pieces, start + b"\xff\xff"), exact.stop, {}
+        while place < stop:
+            found[pieces[place][len(start)]] = place - exact.stop
+            place = bisect_left(pieces, pieces[place][: len(start) + 1] + b"\xff\xff", place + 1)
+        return Branches(exact, stop, np.fromiter(found, int), np.fromiter(found.values(), int))
 
     def prepare(self) -> None:
         """Build the search's tables now, not during the user's first correction."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, cycle, pairwise
 from typing import Literal, TypedDict
 
-from ..corpus.formats import Entry
+from ..corpus.sheets import Entry
 from ..errors import InputError
 from ..words import split_words
 from .screening import is_canary, shown_text

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from ..corpus.formats import Entry
+from ..corpus.sheets import Entry
 from ..corpus.typography import APOSTROPHES, DASHES, ENTITY, QUOTES, appearance, uniform
 from ..words import split_words
 from .spec import Spec

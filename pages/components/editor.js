@@ -1,238 +1,293 @@
-// The playground's editor. What the user has fixed is the only state; each change asks the model for the rest.
-
-const NOTHING_FIXED = { prefix: "", segments: [], complete: false, finish: false };
-const joined = (words) => words.map(({ space, text }) => space + text).join("");
+// The playground's editor: a text to work through, the pane for the sentence at hand, and the counters.
 
 class Editor {
-  suggestion = null;
-  edits = 0;
+  ready = false;
+  milliseconds = null;
 
   constructor(root, settings) {
-    this.store = new Store("translab:editor:");
-    this.work = this.store.get("work") ?? { source: settings.example, mode: "type", fixed: NOTHING_FIXED, finished: [] };
-    this.line = new ModelLine(() => (this.status.textContent = "Reconnecting… Your text is kept."));
+    this.preferences = new Store("translab:editor:preference:");
+    this.line = new ModelLine(settings.guest?.key, (state) => this.showConnection(state));
+    this.panes = { prefix: new TypingPane(this), segment: new SegmentPane(this) };
+    this.watch = new WatchPane(this);
     this.build(root);
     this.configure(settings);
   }
 
   build(root) {
-    const button = (label, onclick, attributes = {}) => h("button", { onclick, ...attributes }, label);
-    this.source = h("textarea", { id: "source", rows: 2, placeholder: "Type a sentence to translate", oninput: () => this.changeSource() });
-    this.typed = h("textarea", { "aria-label": "Translation", spellcheck: "false", oninput: () => this.type(), onkeydown: (event) => this.onKey(event) });
-    this.echo = h("span", { class: "echo" });
-    this.ghost = h("span", { class: "ghost" });
-    this.typing = h("div", { class: "typing" }, h("div", { class: "mirror text", "aria-hidden": "true" }, this.echo, this.ghost, "\u200b"), this.typed);
-    this.words = h("div", { class: "words text", role: "group", "aria-label": "Words of the translation" });
-    this.panel = h("form", { class: "panel", hidden: true });
-    this.modes = { type: button("Type", () => this.setMode("type")), words: button("Correct words", () => this.setMode("words")) };
-    this.hint = h("p", { class: "muted hint" });
+    const toggle = (name, label, title, after) => {
+      const onchange = ({ target }) => after(this.preferences.set(name, target.checked));
+      return h("label", { class: "toggle", title }, h("input", { type: "checkbox", checked: this.wants(name), onchange }), label);
+    };
+    this.views = { translate: button("Translate", () => this.setView("translate")), watch: button("Watch it work", () => this.setView("watch")) };
+    this.modes = { prefix: button("Type", () => this.setMode("prefix")), segment: button("Keep segments", () => this.setMode("segment")) };
+    for (const name of ["position", "source", "slot", "hint", "counters", "list", "translating"]) this[name] = h("div", { class: name });
+    this.source.className = "source text";
+    this.status = h("span", { class: "muted status", role: "status" });
+    this.progress = h("progress", { "aria-label": "Loading the model" });
     this.problem = h("div", { class: "problems", role: "alert" });
-    this.status = h("span", { class: "muted status" });
     this.spoken = h("span", { class: "unseen", role: "status" });
-    this.takeButton = button("Take a word", () => this.takeWord());
-    this.acceptButton = button("Accept", () => this.accept(), { class: "primary" });
-    this.finished = h("div", { class: "finished" });
-    root.append(
-      h("label", { class: "label", for: "source" }, "Source"),
-      this.source,
-      h("div", { class: "bar" }, h("span", { class: "label" }, "Translation"), h("div", { class: "modes" }, Object.values(this.modes))),
-      ...[this.typing, this.words, this.panel, this.hint, this.problem, this.spoken],
-      h("div", { class: "actions" }, this.acceptButton, this.takeButton, button("Start over", () => this.fix(NOTHING_FIXED)), this.status),
-      this.finished,
+    this.pasted = h("textarea", { rows: 6, "aria-label": "Your text", placeholder: "Paste a text. A line break always ends a sentence." });
+    this.paste = h("div", { class: "card", hidden: true }, this.pasted, h("div", { class: "actions" }, button("Use this text", () => this.useText(), { class: "primary" }), button("Cancel", () => (this.paste.hidden = true))));
+    this.pasteButton = button("Paste a text", () => this.editText(), { class: "chip" });
+    const accept = button("Accept", () => this.pane.busy && this.line.question ? null : this.accept(this.pane.text), { class: "primary" });
+    this.endButton = button("Accept only what I typed", () => this.accept(this.work.current.typed.trim()), { title: "Ctrl+Enter" });
+    this.card = h(
+      "div",
+      { class: "card" },
+      h("div", { class: "bar" }, this.position, h("div", { class: "switch" }, Object.values(this.modes))),
+      ...[this.source, this.slot, this.hint],
+      h(
+        "div",
+        { class: "actions" },
+        ...[accept, this.endButton, button("Start over", () => this.startOver([this.work.current]))],
+        toggle("assist", "Assist", "Complete words from the source and from what you have accepted", () => this.openSentence()),
+        toggle("shade", "Shade doubtful words", "The darker a word, the less sure the model is of it", () => this.shade()),
+      ),
     );
-    this.source.value = this.work.source;
+    const exports = Object.entries({ txt: "Text", tmx: "TMX", xlf: "XLIFF" }).map(([format, label]) => button(label, () => this.export(format), { class: "chip", "aria-label": `Export as ${label}` }));
+    const clear = button("Clear", () => confirm("Delete your translations of this text?") && this.startOver(this.work.sentences), { class: "chip" });
+    this.translating.append(this.paste, this.card, this.counters, h("div", { class: "bar" }, h("span", { class: "label" }, "Your text"), h("div", { class: "chips" }, h("span", { class: "muted small" }, "Export"), exports, clear)), this.list);
+    root.append(h("div", { class: "bar" }, h("div", { class: "chips" }, h("div", { class: "switch" }, Object.values(this.views)), this.pasteButton), h("span", { class: "chips" }, this.progress, this.status)), this.problem, this.translating, this.watch.element, this.spoken);
+    this.shade();
+  }
+
+  wants(name) {
+    return this.preferences.get(name) ?? true;
+  }
+
+  shade() {
+    this.card.classList.toggle("shaded", this.wants("shade"));
   }
 
   configure(settings) {
     if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
-    this.settings = settings;
-    Object.assign(this.source, settings.source);
-    for (const element of [this.typing, this.words]) Object.assign(element, settings.target);
-    this.status.textContent = "Loading the model… The first time, it is downloaded.";
-    this.suggestion = null;
-    this.showFinished();
-    this.fix(this.work.fixed);
+    const sameExample = String(settings.watched) === String(this.settings?.watched);
+    Object.assign(this, { settings, ready: false, device: "", work: new Work(settings) });
+    for (const [element, side] of [[this.source, "source"], [this.pasted, "source"], [this.slot, "target"]]) Object.assign(element, settings[side]);
+    for (const { box, input } of Object.values(this.panes)) [box, input].forEach((element) => Object.assign(element, settings.target));
+    this.slot.dir = "ltr";
+    this.pasteButton.hidden = Boolean(settings.corpus);
+    if (!sameExample) this.watch.configure(settings);
+    this.work.sentences.filter(({ unreported }) => unreported).forEach((sentence) => this.report(sentence));
+    this.setView(this.view ?? "translate");
   }
 
-  request(action, extra) {
-    return { action, ...this.settings.choice, source: this.work.source, ...extra };
-  }
-
-  fix(fixed) {
-    const edit = ++this.edits;
-    this.work.fixed = fixed;
-    this.store.set("work", this.work);
-    this.panel.hidden = true;
-    this.line.ask(this.request(this.work.source.trim() ? "suggest" : "load", fixed), (reply) => edit === this.edits && this.receive(reply));
-    this.draw();
-  }
-
-  receive(reply) {
-    const before = new Set(this.suggestion?.words.map(({ text }) => text));
-    this.suggestion = reply.words ? reply : null;
-    this.answered = this.edits;
-    for (const word of reply.words ?? []) word.changed = before.size > 0 && word.stretch === null && !before.has(word.text);
-    this.problem.textContent = reply.error ?? (reply.cut_off ? "The model did not come to an end, so its suggestion stops at the length limit." : "");
-    this.status.textContent = reply.error ? "" : `${reply.words ? `${reply.milliseconds} ms` : "Ready"} · ${reply.device.toUpperCase()} · ${reply.precision}`;
-    this.spoken.textContent = reply.text ?? "";
-    this.draw();
-    if (this.acceptWanted === this.edits) this.accept();
-  }
-
-  /** The suggestion beyond the typed text; nothing where the two disagree, so that it is never stale. */
-  get rest() {
-    const { prefix } = this.work.fixed;
-    return this.suggestion?.text.startsWith(prefix) ? this.suggestion.text.slice(prefix.length) : "";
-  }
-
-  draw() {
-    const { mode, fixed } = this.work;
-    const typing = mode === "type";
-    for (const [name, button] of Object.entries(this.modes)) button.setAttribute("aria-pressed", name === mode);
-    this.typing.hidden = this.takeButton.hidden = !typing;
-    this.words.hidden = typing;
-    if (this.typed.value !== fixed.prefix) this.typed.value = fixed.prefix;
-    this.echo.textContent = fixed.prefix;
-    this.ghost.textContent = this.rest;
-    this.acceptButton.disabled = !(this.suggestion || fixed.prefix.trim());
-    this.hint.textContent = typing
-      ? "Type your own version, and the grey suggestion follows. Tab takes a word; Enter accepts it all."
-      : "Click a word to correct or keep it. Blue words are fixed, and the rest is rewritten around them.";
-    if (typing) return;
-    const words = this.suggestion?.words ?? [];
-    const chip = (word, index) =>
-      h("button", { class: word.stretch !== null ? "kept" : word.changed ? "changed" : "", onclick: () => this.openWord(index) }, word.text);
-    this.words.replaceChildren(...words.flatMap((word, index) => [word.space, chip(word, index)]));
-    this.words.setAttribute("aria-busy", this.answered !== this.edits);
-  }
-
-  changeSource() {
-    this.work.source = this.source.value;
-    this.suggestion = null;
-    this.fix({ ...NOTHING_FIXED, prefix: this.work.fixed.prefix });
+  setView(view) {
+    this.view = view;
+    for (const [name, tab] of Object.entries(this.views)) tab.setAttribute("aria-pressed", name === view);
+    this.translating.hidden = view !== "translate";
+    this.watch.element.hidden = view !== "watch";
+    this.pane = null;
+    if (view === "translate") this.openSentence();
+    else this.ask({ action: "load" }, () => {});
   }
 
   setMode(mode) {
-    this.work.mode = mode;
-    this.fix(this.work.fixed);
+    this.preferences.set("mode", mode);
+    this.openSentence();
+    this.pane.focus();
   }
 
-  type() {
-    this.fix({ ...this.work.fixed, prefix: this.typed.value, complete: false, finish: false, segments: this.segmentsBeyond(this.typed.value) });
+  openSentence(index = this.work.index) {
+    const { work } = this;
+    work.go(index);
+    this.mode = this.preferences.get("mode") ?? "prefix";
+    this.pane = this.panes[this.mode];
+    this.card.hidden = !work.current;
+    this.line.forget();
+    this.drawList();
+    if (!work.current) return this.editText();
+    for (const [name, tab] of Object.entries(this.modes)) tab.setAttribute("aria-pressed", name === this.mode);
+    this.position.replaceChildren(h("span", { class: "label" }, `Sentence ${index + 1} of ${work.sentences.length}`));
+    this.source.textContent = work.current.source;
+    this.hint.textContent = this.pane.hint;
+    this.endButton.hidden = this.mode !== "prefix";
+    if (this.slot.firstChild !== this.pane.element) this.slot.replaceChildren(this.pane.element);
+    this.pane.open(work.current);
+    this.drawCounters();
   }
 
-  /** A kept segment that the user has typed into must not be placed a second time. */
-  segmentsBeyond(prefix) {
-    const { segments } = this.work.fixed;
-    const [first] = segments;
-    const words = this.suggestion?.words ?? [];
-    const at = words.findIndex(({ stretch }) => stretch === 1);
-    if (!first) return segments;
-    if (at >= 0 && this.suggestion.text.startsWith(prefix) && prefix.length > joined(words.slice(0, at)).length + words[at].space.length) return segments.slice(1);
-    return prefix.endsWith(first) ? segments.slice(1) : segments;
+  ask(request, onReply) {
+    this.problem.textContent = "";
+    this.line.ask({ ...this.settings.choice, ...request }, (reply) => {
+      if (reply.device) [this.device, this.ready] = [`${reply.device.toUpperCase()}, ${reply.precision}`, true];
+      if (reply.loading) [this.ready, this.since] = [false, null];
+      this.showLoading(reply.loading);
+      if (reply.error) this.problem.textContent = reply.error;
+      else if (!reply.loading) onReply(reply);
+    });
+    this.showLoading(this.ready ? null : { seconds: 0 });
   }
 
-  onKey(event) {
-    if (event.isComposing || event.shiftKey) return;
-    if (event.key === "Enter") this.accept();
-    else if (event.key === "Tab" && this.rest) this.takeWord();
-    else return;
-    event.preventDefault();
-  }
-
-  takeWord() {
-    if (!this.rest) return;
-    const { length } = this.work.fixed.prefix;
-    let text = "";
-    for (const word of this.suggestion.words) if (text.length <= length) text += word.space + word.text;
-    this.typed.focus();
-    this.typed.setSelectionRange(length, length);
-    document.execCommand("insertText", false, text.slice(length)); // unlike setting the value, this can be undone
-  }
-
-  openWord(index) {
-    if (this.answered !== this.edits) return;
-    const { words } = this.suggestion;
-    const word = words[index];
-    const before = joined(words.slice(0, index));
-    const field = h("input", { "aria-label": "Your word", value: word.text, ...this.settings.target });
-    const options = h("div", { class: "actions alternatives" });
-    const action = (label, onclick) => h("button", { type: "button", onclick }, label);
-    const rewrite = (changes, finish = this.work.fixed.finish) => this.fixWords(words.map((old, at) => ({ ...old, kept: old.stretch !== null, ...changes(at) })), finish);
-    const correct = (text, space = word.space) => rewrite((at) => (at < index ? { kept: true } : at === index ? { kept: true, text, space: text && space } : {}));
-
-    this.panel.onsubmit = (event) => {
-      event.preventDefault();
-      correct(field.value.trim(), word.space || (index && /^\p{L}/u.test(field.value) && /^\P{L}/u.test(word.text) ? " " : ""));
-    };
-    this.panel.replaceChildren(
-      h("div", { class: "row" }, field, h("button", { class: "primary" }, "Correct")),
-      options,
-      h(
-        "div",
-        { class: "actions" },
-        action(word.stretch === null ? "Keep this word" : "Free this word", () => rewrite((at) => (at === index ? { kept: word.stretch === null } : {}), false)),
-        action("End here", () => rewrite((at) => ({ kept: at <= index }), true)),
-      ),
-    );
-    this.panel.hidden = false;
-    this.words.querySelectorAll("button").forEach((chip, at) => chip.setAttribute("aria-current", at === index));
-    field.select();
-    field.focus();
-    this.line.ask(this.request("alternatives", { prefix: before, complete: true }), ({ alternatives = [] }) => {
-      for (const { word: text, probability, prefix } of alternatives.filter((other) => other.word !== word.text)) {
-        const share = h("span", { class: "muted" }, probability < 0.01 ? " <1%" : ` ${Math.round(100 * probability)}%`);
-        options.append(action([text, share], () => correct(text, prefix.slice(before.length, -text.length))));
-      }
+  suggest(constraint, onReply) {
+    const assist = this.mode === "prefix" && this.wants("assist");
+    const memory = assist ? this.work.memory() : [];
+    this.ask({ action: "suggest", source: this.work.current.source, assist, memory, ...constraint }, (reply) => {
+      onReply(reply);
+      if (!reply.parts) return;
+      this.answered();
+      this.spoken.textContent = reply.parts.join("");
+      if (reply.cut_off) this.problem.textContent = "The model had not ended at its length limit.";
     });
   }
 
-  /** Neighbouring kept words are one stretch; a stretch at the start is the prefix. */
-  fixWords(words, finish) {
-    const stretches = [[]];
-    for (const word of words) {
-      if (word.kept) stretches.at(-1).push(word);
-      else stretches.push([]);
-    }
-    const [prefix, ...segments] = stretches.map((stretch) => joined(stretch).trimStart());
-    this.fix({ prefix, segments: segments.filter(Boolean), complete: true, finish });
+  alternatives(request, onOptions) {
+    this.ask({ action: "alternatives", source: this.work.current.source, ...request }, ({ alternatives }) => alternatives && onOptions(alternatives));
   }
 
-  accept() {
-    if (this.answered !== this.edits) {
-      this.acceptWanted = this.edits; // what is on its way belongs to the text
+  showLoading(loading) {
+    this.progress.hidden = !loading;
+    const size = this.settings.megabytes;
+    if (loading?.megabytes && size) this.progress.value = Math.min(loading.megabytes / size, 0.99);
+    else this.progress.removeAttribute("value");
+    const doing = loading?.megabytes ? `Downloading the model: ${loading.megabytes} MB${size ? ` of about ${size}` : ""}` : "Loading the model";
+    this.status.textContent = loading ? doing + (loading.seconds ? `, ${loading.seconds} s` : "") : "";
+  }
+
+  showConnection(state) {
+    const texts = { open: "", lost: "Reconnecting… Your text is kept.", refused: "Your access has ended. Your text is kept." };
+    if (state !== "open") this.ready = false;
+    if (state !== "open" || this.progress.hidden) this.status.textContent = texts[state] ?? `This link is at its limit of requests. Waiting ${state} s…`;
+  }
+
+  /** The response time runs from the user's action to the frame that shows its result. */
+  began(event) {
+    this.since = event?.timeStamp ?? performance.now();
+  }
+
+  answered() {
+    const { since } = this;
+    this.since = null;
+    requestAnimationFrame(() => {
+      if (since) this.milliseconds = Math.round(performance.now() - since);
+      this.drawCounters();
+    });
+  }
+
+  changed(byUser = true) {
+    const { work } = this;
+    if (byUser && work.current.accepted !== null) {
+      work.current.accepted = null;
+      this.drawList();
+    }
+    work.save();
+    if (work.unsaved) this.problem.textContent = "This browser cannot store your work. Export it before you leave the page.";
+    requestAnimationFrame(() => this.drawCounters());
+  }
+
+  accept(text) {
+    const { work } = this;
+    const sentence = work.current;
+    if (!text) return;
+    if (sentence.accepted !== text) {
+      sentence.mouse++;
+      const protocol = this.mode === "segment" ? "segment" : this.wants("assist") ? "character + assist" : "character";
+      const counts = { ...Work.counts(sentence, text), protocol, sentence_key: sentence.key };
+      Object.assign(sentence, { accepted: text, typed: text, finish: true, counts: Work.counts(sentence, text), unreported: { ...this.settings.choice, counts } });
+      if (sentence.words) for (const word of sentence.words) word.state = isFixed(word) ? word.state : "kept";
+      work.save();
+      work.remember(sentence);
+      this.report(sentence);
+    }
+    const open = (after) => work.sentences.findIndex(({ accepted }, index) => accepted === null && index > after);
+    this.openSentence([open(work.index), open(-1), work.index].find((index) => index >= 0));
+    this.pane.focus();
+  }
+
+  /** The server gets the counts, and never the accepted text. */
+  report(sentence) {
+    const { work } = this;
+    this.line.tell({ action: "accepted", ...sentence.unreported }, ({ error }) => {
+      if (!error) work.save(Object.assign(sentence, { unreported: null }));
+    });
+  }
+
+  startOver(sentences) {
+    sentences.forEach((sentence) => this.work.reset(sentence));
+    this.openSentence();
+  }
+
+  editText() {
+    if (this.view !== "translate") this.setView("translate");
+    this.paste.hidden = false;
+    this.pasted.value = this.work.text;
+    this.pasted.select();
+  }
+
+  useText() {
+    if (this.pasted.value.length > MOST_PASTED) {
+      this.problem.textContent = `Paste at most ${MOST_PASTED.toLocaleString("en")} characters at a time.`;
       return;
     }
-    const translation = (this.work.fixed.prefix + this.rest).trim();
-    if (!translation) return;
-    this.work.finished.push({ source: this.work.source, translation });
-    this.work.source = this.source.value = "";
-    this.suggestion = null;
-    this.fix(NOTHING_FIXED);
-    this.showFinished();
-    this.source.focus();
+    this.work.setText(this.pasted.value);
+    this.paste.hidden = true;
+    this.openSentence();
+    this.pane.focus();
   }
 
-  showFinished() {
-    const { finished } = this.work;
-    const remove = (index) => {
-      finished.splice(index, 1);
-      this.store.set("work", this.work);
-      this.showFinished();
-    };
-    const rows = finished.map(({ source, translation }, index) =>
-      h(
-        "div",
-        { class: "done" },
-        h("div", {}, h("div", { class: "text muted", ...this.settings.source }, source), h("div", { class: "text result", ...this.settings.target }, translation)),
-        h("button", { onclick: () => remove(index) }, "Remove"),
-      ),
-    );
-    this.finished.replaceChildren(...(rows.length ? [h("div", { class: "label" }, "Accepted"), ...rows.reverse()] : []));
+  export(format) {
+    const sentences = this.work.sentences.map(({ source, accepted }) => [source, accepted]);
+    if (sentences.every(([, text]) => text === null)) {
+      this.problem.textContent = "Accept a sentence first: only accepted translations are exported.";
+      return;
+    }
+    this.line.tell({ action: "export", ...this.settings.choice, format, sentences }, ({ file, error }) => {
+      this.problem.textContent = error ?? "";
+      if (error) return;
+      const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
+      h("a", { href, download: `translation.${format}` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    });
+  }
+
+  drawCounters() {
+    const { work } = this;
+    const total = { keystrokes: 0, mouse_actions: 0, word_strokes: 0, words: 0, characters: 0 };
+    for (const sentence of work.sentences) {
+      const counts = sentence.accepted !== null ? sentence.counts : sentence === work.current && this.pane ? Work.counts(sentence, this.pane.text) : {};
+      for (const name in counts) total[name] += counts[name];
+    }
+    const saved = total.characters - total.keystrokes;
+    const figures = [
+      ["Keystrokes saved", total.characters ? `${saved} (${Math.round((100 * saved) / total.characters)}%)` : "–", "The translation's characters, less the keys you pressed"],
+      ["Keystrokes", total.keystrokes, "Keys that changed the text, Tab and Esc included"],
+      ["Mouse actions", total.mouse_actions, "Clicks and drags; accepting counts as one"],
+      ["WSR", percent(total.word_strokes, total.words), "Word stroke ratio: words corrected, per word"],
+      ["MAR", percent(total.mouse_actions, total.characters), "Mouse action ratio: mouse actions per character"],
+      ["KSR", percent(total.keystrokes, total.characters), "Keystroke ratio: keystrokes per character"],
+      ["Response", this.milliseconds === null ? "–" : `${this.milliseconds} ms`, "From your last action to its suggestion"],
+      ["Device", this.device || "–", "Where the model runs, and its precision"],
+    ];
+    this.counters.replaceChildren(...figures.map(([name, value, title]) => h("div", { title, "data-counter": name }, h("div", { class: "muted small" }, name), h("b", {}, String(value)))));
+  }
+
+  drawList() {
+    const { work, settings } = this;
+    const rows = work.sentences.map(({ source, accepted }, index) => {
+      const onclick = () => {
+        this.openSentence(index);
+        this.card.scrollIntoView({ block: "center" });
+        this.pane.focus();
+      };
+      const result = h("span", { class: "text result", ...settings.target }, accepted ?? "");
+      return h("button", { class: "row", onclick, "aria-current": index === work.index && "true" }, h("span", { class: "muted small" }, accepted === null ? index + 1 : "✓"), h("span", { class: "text", ...settings.source }, source), result);
+    });
+    const { scrollTop } = this.list;
+    this.list.replaceChildren(...rows);
+    const top = rows[work.index]?.offsetTop ?? 0;
+    this.list.scrollTop = top < scrollTop || top > scrollTop + this.list.clientHeight - 60 ? top - 100 : scrollTop;
   }
 }
 
-export default function ({ data: { css, ...settings }, parentElement }) {
+const MOST_PASTED = 200_000;
+
+export default function ({ data: { css, word, replay, ...settings }, parentElement }) {
+  WORD = new RegExp(word, "gv");
+  if (replay) {
+    if (!parentElement.translabReplay) shadowIn(parentElement, css).append((parentElement.translabReplay = new Replay()).element);
+    parentElement.translabReplay.start(replay.reference, settings.target, replay.runs, false);
+    return;
+  }
   if (parentElement.translabEditor) parentElement.translabEditor.configure(settings);
   else parentElement.translabEditor = new Editor(shadowIn(parentElement, css), settings);
   return () => setTimeout(() => parentElement.isConnected || parentElement.translabEditor.line.close());

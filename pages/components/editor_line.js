@@ -1,41 +1,68 @@
-// The editor's line to the model. One request is in flight; of those asked for meanwhile, only the newest of each kind is sent.
+// The editor's line to the server. Only the newest question for the model counts; errands are resent until answered.
 
 class ModelLine {
-  waiting = new Map();
+  lastId = 0;
+  question = null;
+  errands = new Map();
 
-  constructor(onLost) {
-    this.onLost = onLost;
+  /** `onState` hears "open", "lost", or a number of seconds for which a guest link's rate makes it wait. */
+  constructor(key, onState) {
+    Object.assign(this, { key, onState });
     this.connect();
   }
 
   connect() {
-    this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/editor`);
-    this.socket.onopen = () => this.sendNext();
-    this.socket.onmessage = ({ data }) => {
-      const { request, onReply } = this.flying;
-      this.flying = null;
-      if (!this.waiting.has(request.action)) onReply(JSON.parse(data));
-      this.sendNext();
+    const query = this.key ? `?key=${encodeURIComponent(this.key)}` : "";
+    this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/editor${query}`);
+    this.socket.onopen = () => {
+      this.onState("open");
+      for (const waiting of [this.question, ...this.errands.values()]) this.send(waiting);
     };
-    this.socket.onclose = () => {
+    this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
+    this.socket.onclose = ({ code }) => {
       if (this.closed) return;
-      if (this.flying && !this.waiting.has(this.flying.request.action)) this.waiting.set(this.flying.request.action, this.flying);
-      this.flying = null;
-      this.onLost();
+      this.onState(code === 1008 ? "refused" : "lost");
       setTimeout(() => this.closed || this.connect(), 1000);
     };
   }
 
-  ask(request, onReply) {
-    this.waiting.set(request.action, { request, onReply });
-    this.sendNext();
+  receive(reply) {
+    // A request that the server could not read comes back without its id.
+    const id = reply.id ?? this.question?.request.id;
+    const waiting = this.question?.request.id === id ? this.question : this.errands.get(id);
+    if (!waiting) return;
+    if (reply.wait) {
+      this.onState(Math.ceil(reply.wait));
+      setTimeout(() => (waiting === this.question || this.errands.has(id)) && this.send(waiting), 1000 * reply.wait);
+      return;
+    }
+    if (reply.done || reply.error) waiting === this.question ? (this.question = null) : this.errands.delete(id);
+    waiting.onReply(reply);
   }
 
-  sendNext() {
-    if (this.flying || !this.waiting.size || this.socket.readyState !== WebSocket.OPEN) return;
-    [this.flying] = this.waiting.values();
-    this.waiting.delete(this.flying.request.action);
-    this.socket.send(JSON.stringify(this.flying.request));
+  send(waiting) {
+    if (waiting && this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(waiting.request));
+  }
+
+  entry(request, onReply) {
+    // Half of a character, as an input method can leave for a moment, is not valid JSON text.
+    const whole = (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value);
+    return { request: { ...JSON.parse(JSON.stringify(request, whole)), id: ++this.lastId }, onReply };
+  }
+
+  ask(request, onReply) {
+    this.send((this.question = this.entry(request, onReply)));
+  }
+
+  /** Replies to the open question are no longer wanted. */
+  forget() {
+    this.question = null;
+  }
+
+  tell(request, onReply) {
+    const errand = this.entry(request, onReply);
+    this.errands.set(errand.request.id, errand);
+    this.send(errand);
   }
 
   close() {

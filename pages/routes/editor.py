@@ -1,31 +1,84 @@
-"""The websocket between the editor and the model's process."""
+"""The websocket between the editor and the model's process, for the researcher and for guests."""
 
+import asyncio
 from contextlib import suppress
+from itertools import count
 
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from workflows import access
-from workflows.playground import ModelProcess, Request
+from workflows import access, guests, playground
+from workflows.editor_messages import MAX_MESSAGE_CHARACTERS, MESSAGE, Accepted, Export, Reply
+from workflows.errors import USER_ERRORS
 
-model = ModelProcess()
+_REFUSED = 1008
+_FOR_GUESTS = "That did not work. Please tell the person who sent you this link."
+
+model = playground.ModelProcess()
+_clients = count()
+
+
+def _identify(socket: WebSocket) -> tuple[bool, guests.Link | None]:
+    """Whether it may talk, and its guest link if it has one."""
+    if "key" in socket.query_params:
+        link = guests.find(socket.query_params["key"])
+        return link is not None, link
+    return access.is_researcher(socket.cookies.get(access.cookie_name())), None
+
+
+async def _handle(text: str, client: int, link: guests.Link | None, replies: "asyncio.Queue[Reply]") -> Reply | None:
+    if len(text) > (MAX_MESSAGE_CHARACTERS if link else 20 * MAX_MESSAGE_CHARACTERS):
+        return {"error": "That request is too large."}
+    try:
+        message = MESSAGE.validate_json(text)
+    except ValidationError as error:
+        return {"error": f"That request is not valid: {error.errors()[0]['msg']}."}
+    reply: Reply = {"id": message.id, "done": True}
+    try:
+        if link:
+            if wait := link.seconds_to_wait():
+                return reply | {"wait": wait}
+            link.check(message)
+        if isinstance(message, Accepted):
+            await run_in_threadpool(playground.record, message, link is not None)
+            return reply
+        if isinstance(message, Export):
+            return reply | {"file": await run_in_threadpool(playground.export, message)}
+    except USER_ERRORS as error:
+        return reply | {"error": str(error), "private": not isinstance(error, ValueError)}
+    model.ask(client, message, replies.put_nowait)
+    return None
 
 
 async def talk(socket: WebSocket) -> None:
+    allowed, link = await run_in_threadpool(_identify, socket)
+    if not allowed:
+        await socket.close(_REFUSED)
+        return
     await socket.accept()
-    with suppress(WebSocketDisconnect):
-        async for message in socket.iter_text():
-            # Asked each time, so that signing out also ends an open socket.
-            if not await run_in_threadpool(access.is_researcher, socket.cookies.get(access.cookie_name())):
-                await socket.close(1008)
-                return
-            try:
-                reply = await model.ask(Request.model_validate_json(message))
-            except ValidationError as error:
-                reply = {"error": f"That request is not valid: {error.errors()[0]['msg']}."}
-            await socket.send_json(reply)
+    client, replies = next(_clients), asyncio.Queue[Reply]()
+
+    async def pass_on() -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while reply := await replies.get():
+                if reply.pop("private", False) and link:  # such a cause may name a path
+                    reply["error"] = _FOR_GUESTS
+                await socket.send_json(reply)
+
+    sender = asyncio.create_task(pass_on())
+    try:
+        async for text in socket.iter_text():
+            # Asked each time, so that signing out or revoking a link also ends an open socket.
+            if not _identify(socket)[0] or replies.qsize() > 10_000:
+                await socket.close(_REFUSED)
+                break
+            if reply := await _handle(text, client, link, replies):
+                replies.put_nowait(reply)
+    finally:
+        sender.cancel()
+        model.leave(client)
 
 
 routes = [WebSocketRoute("/api/editor", talk)]

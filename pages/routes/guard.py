@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from workflows import access
 
 # Streamlit serves downloads and metrics to anyone who has the address.
-_RESEARCHER_ONLY = ("/media", "/_stcore/metrics", "/_stcore/upload_file", "/api/editor")
+_RESEARCHER_ONLY = ("/media", "/_stcore/metrics", "/_stcore/upload_file")
 _HEADERS = {"Referrer-Policy": "same-origin", "X-Frame-Options": "SAMEORIGIN", "X-Content-Type-Options": "nosniff"}
 
 

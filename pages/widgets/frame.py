@@ -1,6 +1,6 @@
 """What surrounds every researcher page: the role check, the style, messages and live updates."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -57,6 +57,14 @@ def sidebar() -> None:
     if st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary"):
         access.sign_out(_session() or "")
         st.rerun()
+
+
+def tabs(views: Mapping[str, Callable[..., None]], key: str, *arguments: object) -> None:
+    """Only the open tab is computed."""
+    for tab, view in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab, errors_as_messages():
+                view(*arguments)
 
 
 @contextmanager

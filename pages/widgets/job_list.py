@@ -1,4 +1,7 @@
-"""A corpus's running jobs, with their progress, and how the last one ended."""
+"""A corpus's running jobs, with their progress, and how the last ones ended."""
+
+import time
+from collections.abc import Collection
 
 import streamlit as st
 
@@ -7,38 +10,59 @@ from workflows import corpora, jobs
 from .frame import is_researcher
 from .text import say
 
-
-def _running(corpus: corpora.Corpus) -> list[jobs.Job]:
-    return [job for job in jobs.of_corpus(corpus) if job.state == "running"]
+_RECENT_SECONDS = 24 * 3600
 
 
-def job_list(corpus: corpora.Corpus, show_last: bool = True) -> None:
-    running = [job.id for job in _running(corpus)]
+def _state(job: jobs.Job, first: bool) -> str:
+    if not job.total:
+        return "starting" if first else "waiting"
+    left = job.seconds_left
+    time_left = (
+        ""
+        if left is None
+        else f"{left:.0f} s"
+        if left < 90
+        else f"{left / 60:.0f} min"
+        if left < 7200
+        else f"{left / 3600:.1f} h"
+    )
+    return f"{job.done:,} of {job.total:,}" + (time_left and f", about {time_left} left")
+
+
+def _title(job: jobs.Job) -> str:
+    details = [job.settings[name] for name in ("model", "protocol") if name in job.settings]
+    return jobs.KINDS[job.kind].doing + (f" with {', '.join(details)}" if details else "")
+
+
+def job_list(corpus: corpora.Corpus, kinds: Collection[str] = jobs.KINDS, show_last: bool = True) -> None:
+    def listed(running: bool) -> list[jobs.Job]:
+        return [job for job in jobs.of_corpus(corpus) if job.kind in kinds and (job.state == "running") == running]
+
+    drawn = [job.id for job in listed(running=True)]
 
     @st.fragment(run_every=1)
     def progress() -> None:
-        current = _running(corpus)
-        if not is_researcher() or [job.id for job in current] != running:
+        current = listed(running=True)
+        if not is_researcher() or [job.id for job in current] != drawn:
             st.rerun()
         for job in reversed(current):
-            state = (
-                f"{job.done:,} of {job.total:,}"
-                if job.total
-                else "loading the model"
-                if job is current[-1]
-                else "waiting"
-            )
             with st.container(horizontal=True, vertical_alignment="center"):
-                say(f"{'Scoring' if job.kind == 'score' else 'Translating'} with {job.settings['model']}: {state}")
+                say(f"{_title(job)}: {_state(job, job is current[-1])}")
                 if st.button("Cancel", key=f"cancel {job.id}", type="tertiary"):
                     jobs.cancel(job)
                     st.rerun()
             st.progress(job.done / job.total if job.total else 0)
 
     with st.container():
-        if running:
+        if drawn:
             progress()
-        ended = [job for job in jobs.of_corpus(corpus) if job.state != "running"]
+        ended = [job for job in listed(running=False) if job.launched_at > time.time() - _RECENT_SECONDS]
         for job in ended[:2]:
-            if show_last or (job is ended[0] and job.state == "failed"):
-                say(job.message, "success" if job.state == "done" else "error" if job.state == "failed" else "info")
+            if job.state == "done" and show_last and job is ended[0]:
+                say(job.message, "success")
+            elif job.state != "done":
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    say(f"{_title(job)}: {job.message}", "error" if job.state == "failed" else "info")
+                    if st.button("Resume", key=f"resume {job.id}", type="tertiary"):
+                        jobs.resume(job)
+                        st.rerun()

@@ -6,8 +6,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.corpus.files import File
-from engine.models.catalogue import Recommendation
-from workflows import corpora, studies
+from engine.models.catalogue import DEFAULT_MODEL, Recommendation
+from workflows import corpora, studies, tuning
 
 from .text import say
 
@@ -70,6 +70,10 @@ def pick_model(label: str, models: Sequence[Recommendation], key: str, default: 
     if model := known.get(name):
         say(f"{model.note}. About {model.gigabytes:g} GB; {model.licence}.", "note")
     return name.strip()
+
+
+def pick_translator(source_lang: str, target_lang: str, key: str, label: str = "Model") -> str:
+    return pick_model(label, tuning.recommend(source_lang, target_lang), key, DEFAULT_MODEL)
 
 
 def as_file(upload: UploadedFile) -> File:

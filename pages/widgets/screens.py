@@ -24,9 +24,9 @@ _DARKEST_BITS = 16
 
 @dataclass(frozen=True)
 class Canvas:
-    data: Data
-    corpus: corpora.Corpus | None  # judgments from a file have none, and so no surprisal
-    scope: str  # a selection lasts while this stays the same
+    data: Data | None = None  # needed only where marks have sentences behind them
+    corpus: corpora.Corpus | None = None  # judgments from a file have none, and so no surprisal
+    scope: str = ""  # a selection lasts while this stays the same
 
     def draw(self, screen: Screen) -> None:
         say(screen.finding, "finding")
@@ -60,7 +60,7 @@ class Canvas:
             say(f"{subset.label}: {counted(total, 'item')}", "heading")
             kind, page = None, 1
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                if self.corpus and self.data.scorers:
+                if self.corpus and self.data and self.data.scorers:
                     kind = st.segmented_control(
                         "Shade words by surprisal under",
                         list(self.data.scorers),
@@ -101,7 +101,7 @@ class Canvas:
                     filter(None, (system, f"perplexity {score['perplexity']:.3g}" if score else "", note))
                 )
                 shaded = "".join(_shaded(part, bits) for part, bits in split_marked(text, spans))
-                colour = self.data.colours.get(system, NEUTRAL)
+                colour = self.data.colours.get(system, NEUTRAL) if self.data else NEUTRAL
                 parts.append(
                     f'<div class="candidate" style="border-color:{colour}"><div '
                     f'class="meta">{escape(meta)}</div><p class="tl" {target_side}>{shaded}</p></div>'

@@ -10,22 +10,14 @@ from engine.corpus.spreadsheets import WRITERS
 from engine.corpus.typography import appearance, uniform
 from workflows import corpora
 
+from .conftest import LANGUAGES
+
 CLEAN = 'source,reference,mt\n"Good day, sir.",Schöne Grüße für 5 €,007\nNA,"Sie sagte ""ja""",=1+1\n'
 EXPECTED = [
     {"source": "Good day, sir.", "translations": {"reference": "Schöne Grüße für 5 €", "mt": "007"}, "perplexity": {}},
     {"source": "NA", "translations": {"reference": 'Sie sagte "ja"', "mt": "=1+1"}, "perplexity": {}},
 ]
 CELLS = [[entry["source"], *entry["translations"].values()] for entry in EXPECTED]
-LANGUAGES = ("--source-lang", "en", "--target-lang", "de")
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write_file(name, content):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return write_file
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.corpus.formats import Entry
+from engine.corpus.sheets import Entry
 from engine.studies.design import build_design
 from engine.studies.planner import plan
 from engine.studies.screening import giveaways, screen

@@ -8,10 +8,10 @@ import pytest
 
 from engine.analysis.examples import examples
 from engine.analysis.screens.parts import Filter, Table
-from engine.corpus.formats import Texts
+from engine.corpus.sheets import Texts
 from engine.studies.spec import PRESETS
 from tests.studies import Person, launch, make_corpus
-from workflows import corpora, studies
+from workflows import imports, studies
 from workflows.exports import Subject
 
 KINDS = ["identify", "best-worst"]
@@ -109,7 +109,7 @@ def test_every_mark_and_cell_leads_to_its_sentences(translab):
 def test_users_text_stays_text_in_every_file(translab, tmp_path):
     names = ["<script>alert(1)</script>", "=cmd|x", "50%_\\input{x}"]
     columns = {name: [f"=SUM({name}) {line}\x0b" for line in range(5)] for name in names}
-    corpora.store("corpus", "en", "de", Texts([f"@source {line}" for line in range(5)], {}, columns))
+    imports.store("corpus", "en", "de", Texts([f"@source {line}" for line in range(5)], {}, columns))
     study = launch(
         "best-worst",
         name="<b>study</b>",

@@ -88,3 +88,11 @@ def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).click()
     return started.value
+
+
+def load_model(page):
+    """On the playground, agree to the download if the model is not here yet."""
+    download = page.get_by_role("button", name="Download the model")
+    expect(download.or_(page.locator(".typing"))).to_be_visible()
+    if download.is_visible():
+        download.click()

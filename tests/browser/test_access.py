@@ -1,57 +1,219 @@
+import json
+import re
+import shutil
+import subprocess
 import sys
 
 import httpx
 import pytest
 from playwright.sync_api import expect
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.server import ROOT, Server
-from workflows import access, demo
+from db.connection import connect as database
+from tests.engine import tiny
+from tests.server import ROOT, Server, free_port
+from tests.studies import Person, launch, make_corpus
+from workflows import access, demo, guests, studies
 
-from .actions import download, open_page, open_tab, press
+from .actions import advance_to, download, open_page, open_tab, press
 
-PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
+BY_LINK = {"identify", "best_worst", "guest"}
+RESEARCHER_PAGES = sorted({path.stem for path in (ROOT / "pages").glob("[a-z]*.py")} - BY_LINK)
+ROLES = ("stranger", "participant", "guest", "researcher")
+# Who gets through to each route. Every download is under /media.
+ROUTES = {
+    "/signin": set(),  # without a fresh link
+    "/api/survey": {"participant"},
+    "/api/survey/withdraw": {"participant"},
+    "/api/editor": {"guest", "researcher"},
+    "/media": {"researcher"},
+    "/_stcore/metrics": {"researcher"},
+    "/_stcore/upload_file": {"researcher"},
+}
+# Loaded by the server and by every process that it starts.
+WATCH_CONNECTIONS = """
+import sys
+def note(event, details):
+    address = details[1] if event == "socket.connect" else details if event == "socket.getaddrinfo" else None
+    if isinstance(address, tuple) and address[0] not in ("127.0.0.1", "localhost", "::1"):
+        print("OUTSIDE", address, file=sys.stderr, flush=True)
+sys.addaudithook(note)
+"""
 
 
-def test_a_cold_server_shows_a_stranger_nothing(visitor, server):
-    demo.add()
-    # The plain Streamlit command, from another folder; its first request is for a page.
-    with Server(
-        server.folder, (sys.executable, "-m", "streamlit", "run", str(ROOT / "streamlit_app.py"), "--server.port")
-    ) as cold:
-        page, traffic = visitor(None), []
-        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(frame)))
-        for name in ["results", *PAGES]:
-            page.goto(f"{cold.url}/{name}?study=Demo: human or machine")
-            expect(page.get_by_text("whole link that you were")).to_be_attached()
-        assert traffic
-        assert not any(b"t5-small" in frame or b"judgments" in frame for frame in traffic)
+def test_the_list_of_routes_is_complete():
+    from pages.routes import editor, signin, survey
+
+    assert {route.path for module in (editor, signin, survey) for route in module.routes} <= ROUTES.keys()
+    assert {path.stem for path in (ROOT / "pages/routes").glob("[a-z]*.py")} == {"editor", "guard", "signin", "survey"}
+
+
+def test_every_door_with_every_role_on_a_cold_server(visitor, server, tmp_path):
+    study, model = demo.add()[0], str(tiny.save("flan", tmp_path))
+    (tmp_path / "sitecustomize.py").write_text(WATCH_CONNECTIONS)
+    # The plain Streamlit command, from another folder; its first request is a stranger's, for a page.
+    command = (sys.executable, "-m", "streamlit", "run", str(ROOT / "streamlit_app.py"), "--server.port")
+    with Server(server.folder, command, PYTHONPATH=str(tmp_path)) as cold:
+        guest_link, person = guests.invite(guests.Terms([model], "en", "de"), 1), Person(study)
+        person.join()
+        keys = {"stranger": "x" * 32, "participant": person.identity["token"], "guest": guest_link.split("=")[1]}
+        entrances = {"participant": studies.link(study), "guest": guest_link, "researcher": cold.sign_in_link}
+        pages, requested = {}, []
+        for role in ROLES:
+            page, traffic = pages.setdefault(role, visitor(None)), []
+            page.on("request", lambda request: requested.append(request.url))
+            if role in entrances:
+                page.goto(entrances[role])
+                expect(page.locator("[data-step=consent], .typing, .tl.info").first).to_be_visible()
+            page.on("websocket", lambda one, seen=traffic: one.on("framereceived", lambda frame: seen.append(frame)))
+            for name in ["results", *RESEARCHER_PAGES]:
+                query = {"study": study.name, "key": keys.get(role, ""), "model": model}
+                page.goto(str(httpx.URL(f"{cold.url}/{name.replace('overview', '')}", params=query)))
+                shown = (
+                    page.get_by_role("button", name="Sign out")
+                    if role == "researcher"
+                    else page.get_by_text("translab signin")
+                )
+                expect(shown).to_be_attached()
+            assert any(
+                b"t5-small" in frame or b"judgments" in frame for frame in traffic if isinstance(frame, bytes)
+            ) == (role == "researcher")
+        for path in ("identify?study=", "best-worst?study=", "guest?key="):
+            pages["stranger"].goto(f"{cold.url}/{path}{keys['stranger']}")
+            expect(pages["stranger"].get_by_role("heading", name=re.compile("link"))).to_be_visible()
+
+        researcher = pages["researcher"]
+        open_page(researcher, "Results")
+        open_tab(researcher, "Export")
+        files = [download(researcher, name).url for name in ("Judgments", "Participants", "Report (HTML)")]
+        open_page(researcher, "Corpora")
+        press(researcher, "Export")
+        files.append(download(researcher, "TMX").url)
+        assert all(url.startswith(f"{cold.url}/media/") for url in files)
+        keys["researcher"] = next(
+            one["value"] for one in researcher.context.cookies() if one["name"] == access.cookie_name()
+        )
+        dump = "\n".join(database().conn.iterdump())
+        assert not any(key in dump for key in keys.values())
+
+        for role in ROLES:
+            assert passable(cold, keys[role], study, model, files[-1]) == {
+                path for path in ROUTES if role in ROUTES[path]
+            }
+        press(researcher, "Sign out")
+        assert passable(cold, keys["researcher"], study, model, files[-1]) == set()
+        assert all(url.startswith((cold.url, "blob:", "data:")) for url in requested)
+        assert "OUTSIDE" not in cold.log.read_text()
     access.remember_address("127.0.0.1", server.port)
 
 
-def test_downloads_and_the_model_need_the_researcher(researcher, server):
-    open_page(researcher, "Results")
-    open_tab(researcher, "Export")
-    file = download(researcher, "Judgments")
-    assert "/media/" in file.url
-    assert file.path().read_text(encoding="utf-8-sig").startswith("participant,")
-    assert researcher.request.get(file.url).ok
-    for url in (file.url, f"{server.url}/_stcore/metrics"):
-        assert httpx.get(url, trust_env=False).status_code == 403
+def passable(server, key, study, model, file):
+    """The routes that serve someone who offers their secret wherever a secret is asked for."""
+    cookie, visit = {"Cookie": f"{access.cookie_name()}={key}"}, {"study": study.link_key, "token": key}
+    with httpx.Client(base_url=server.url, headers=cookie, trust_env=False) as client:
+        people = database()["participants"].count
+        results = {
+            "/signin": "set-cookie" in client.get("/signin", params={"token": key}).headers,
+            "/api/survey": bool(client.post("/api/survey", json=visit).json()["answered"]),
+            "/api/survey/withdraw": client.post("/api/survey/withdraw", json=visit)
+            and database()["participants"].count < people,
+            "/media": client.get(file).text != "Sign in first.",
+            "/_stcore/metrics": client.get("/_stcore/metrics").is_success,
+            "/_stcore/upload_file": client.put("/_stcore/upload_file/a/b").text != "Sign in first.",
+            "/api/editor": any(editor_reply(server, query, cookie, model) for query in ("", f"?key={key}")),
+        }
+    return {path for path, passed in results.items() if passed}
 
-    cookie = {"Cookie": "; ".join(f"{one['name']}={one['value']}" for one in researcher.context.cookies())}
-    editor = f"ws://127.0.0.1:{server.port}/api/editor"
-    for options in ({}, {"additional_headers": cookie, "origin": "http://localhost:1"}):
-        with pytest.raises(InvalidStatus):
-            connect(editor, proxy=None, **options)
-    with connect(editor, proxy=None, additional_headers=cookie) as socket:
-        socket.send("{}")
-        assert "not valid" in socket.recv()
 
-    press(researcher, "Sign out")
-    expect(researcher.get_by_text("translab signin")).to_be_visible()
-    assert httpx.get(file.url, headers=cookie, trust_env=False).status_code == 403
+def editor_reply(server, query, headers, model, **options):
+    message = {
+        "id": 1,
+        "action": "export",
+        "format": "txt",
+        "sentences": [],
+        "model": model,
+        "source_lang": "en",
+        "target_lang": "de",
+    }
+    try:
+        with connect(
+            f"ws://127.0.0.1:{server.port}/api/editor{query}", proxy=None, additional_headers=headers, **options
+        ) as line:
+            line.send(json.dumps(message))
+            return json.loads(line.recv())
+    except (InvalidStatus, ConnectionClosed):
+        return None
+
+
+def test_a_guest_link_s_limits(server):
+    query = "?" + guests.invite(guests.Terms(["allowed"], "en", "de", per_minute=2), 1).split("?")[1]
+    assert editor_reply(server, query, {}, "allowed", origin="http://localhost:1") is None
+    assert "does not include that model" in editor_reply(server, query, {}, "other")["error"]
+    assert "file" in editor_reply(server, query, {}, "allowed")
+    assert 0 < editor_reply(server, query, {}, "allowed")["wait"] <= 60
+
+
+def test_one_participant_s_link_gives_nothing_of_another_s(server):
+    make_corpus("apart")
+    study = launch(corpus="apart", access="personal")
+    first, second = (
+        Person(study, re.split("[=#]", link)[-1]) for _, link in studies.personal_links(study, ["a", "b"], None)
+    )
+    first.finish()
+    assert second.send()["answered"] == []
+    second.withdraw()
+    assert first.send()["status"] == "done"
+
+
+def test_the_documented_proxy_serves_the_public(browser, tmp_path, monkeypatch):
+    nginx = shutil.which("nginx") or pytest.skip("nginx is not installed")
+    port = free_port()
+    public = f"https://study.localhost:{port}"
+    subject = ("-subj", "/CN=study.localhost", "-keyout", tmp_path / "privkey.pem", "-out", tmp_path / "fullchain.pem")
+    subprocess.run(
+        ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject], check=True, capture_output=True
+    )
+    with (
+        Server(tmp_path, TRANSLAB_PUBLIC_URL=public) as server,
+        browser.new_context(ignore_https_errors=True) as context,
+    ):
+        recipe = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+        for old, new in (
+            ("listen 443", f"listen 127.0.0.1:{port}"),
+            (":8501", f":{server.port}"),
+            ("/etc/letsencrypt/live/study.example.org", tmp_path),
+        ):
+            recipe = recipe.replace(old, str(new))
+        scratch = "".join(
+            f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        (tmp_path / "nginx.conf").write_text(
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ {scratch} {recipe} }}"
+        )
+        with subprocess.Popen([nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as proxy:
+            try:
+                monkeypatch.setenv("TRANSLAB_DB", str(server.database))
+                link = studies.link(demo.add()[0])
+                assert link.startswith(f"{public}/identify")
+                page = context.new_page()
+                page.goto(server.sign_in_link)
+                expect(page.get_by_role("link", name="Take the survey").first).to_have_attribute(
+                    "href", re.compile(public)
+                )
+                assert all(one["secure"] for one in context.cookies() if one["name"] == access.cookie_name())
+                open_page(page, "Corpora")
+                page.get_by_text("Import a corpus").click()
+                page.locator("input[type=file]").set_input_files(
+                    {"name": "a.csv", "mimeType": "text/csv", "buffer": b"source,ref\n" + b"a,b\n" * 300_000}
+                )
+                expect(page.get_by_text("300,000 entries")).to_be_visible()
+                page.goto(guests.invite(guests.Terms([str(tiny.save("flan", tmp_path))], "en", "de"), 1))
+                expect(page.get_by_text("CPU, compact").or_(page.get_by_text("CUDA"))).to_be_visible(timeout=180_000)
+                page.goto(link)
+                advance_to(page, "item-2")
+            finally:
+                proxy.terminate()
 
 
 def test_a_sign_in_link_works_once(visitor, monkeypatch):

@@ -7,10 +7,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from db.connection import rows
-from engine.corpus.formats import Texts
+from engine.corpus.sheets import Texts
 from engine.studies.spec import PRESETS
 from tests.studies import Person, launch, make_corpus
-from workflows import corpora, results, studies
+from workflows import imports, results, studies
 
 from .actions import PHONE, advance_to, at_step, fill_step, submit
 
@@ -257,7 +257,7 @@ def test_no_place_no_survey(visitor):
     ("language", "direction", "text"), [("ar", "rtl", "iPhone ارتفعت مبيعاته"), ("zh", "ltr", "新桥明年开通。" * 30)]
 )
 def test_scripts(visitor, language, direction, text):
-    corpora.store(language, "en", language, Texts(["Source"], {"ref": [text]}, {"mt": [text + "!"]}))
+    imports.store(language, "en", language, Texts(["Source"], {"ref": [text]}, {"mt": [text + "!"]}))
     page = visitor(
         studies.link(launch(corpus=language, participants=3, identify={"own_entries": 0, "shared_entries": 1})), **PHONE
     )
@@ -274,7 +274,7 @@ def test_awkward_texts_are_shown_literally(visitor, data):
         _, *table = csv.reader(file)
     # Each text gets an entry of its own, since a row with an empty text or two alike would be left out.
     pairs = [(f"{row[0]}{'!' * again}", text) for row in table for again, text in enumerate(filter(None, row[1:]))]
-    corpora.store(
+    imports.store(
         "awkward",
         "en",
         "de",

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from db.connection import rows
-from engine.corpus.formats import Texts
+from engine.corpus.sheets import Texts
 from tests.studies import Person, launch, make_corpus
-from workflows import access, corpora, studies
+from workflows import access, imports, studies
 
 from .actions import PHONE, advance_to, at_step, choose, download, enter, open_page, open_tab, press, settled
 
@@ -166,7 +166,7 @@ def test_a_live_dashboard_keeps_its_zoom_filters_and_sentences(researcher, corpu
 
 def test_names_stay_text_on_every_page_at_phone_width(visitor, server, tmp_path):
     names = ["<img src=x onerror=alert(1)>", "**bold** $x$", "[a](https://example.org) :smile:"]
-    corpora.store(
+    imports.store(
         names[0],
         "en",
         "de",

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from db import scores
 from engine import InputError
-from engine.corpus.formats import Texts
+from engine.corpus.sheets import Texts
 from engine.studies.spec import parse_spec
 
-from .. import corpora, studies
+from .. import corpora, imports, studies
 from .simulated import simulate_participants
 
 SNAPSHOT = Path(__file__).with_name("snapshot.json")
@@ -35,7 +35,7 @@ def add() -> list[studies.Study]:
         for role in (True, False)
     )
     texts = Texts(snapshot["sources"], humans, systems, {"domain": snapshot["domains"]})
-    corpus = corpora.store(
+    corpus = imports.store(
         CORPUS,
         "en",
         "de",

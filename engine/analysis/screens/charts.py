@@ -7,7 +7,7 @@ from typing import Any
 
 import altair as alt
 
-from .parts import NEUTRAL
+from .parts import NEUTRAL, PALETTE
 
 Rows = Sequence[Mapping[str, Any]]
 SELECTION = "picked"
@@ -124,3 +124,33 @@ def zoomable_histogram(rows: Rows, colours: Mapping[str, str], title: str, fille
         "dragmode": "zoom",
     }
     return {"data": traces, "layout": layout}
+
+
+def effort(rows: Rows, colours: Mapping[str, str]) -> dict[str, Any]:
+    """Rows have a system, a protocol, and its ksr and mar."""
+    legend = alt.Legend(title=None, orient="bottom", symbolFillColor=NEUTRAL, columns=2)
+    points = _marks(rows).mark_point(filled=True, size=150, opacity=0.9)
+    points = points.encode(
+        x=alt.X("ksr:Q", title="Keystrokes per 100 characters (KSR)"),
+        y=alt.Y("mar:Q", title="Mouse actions (MAR)"),
+        color=_colour(rows, colours, legend=True),
+        shape=alt.Shape("protocol:N", legend=legend),
+        tooltip=["system:N", "protocol:N", alt.Tooltip("ksr:Q", format=".1f"), alt.Tooltip("mar:Q", format=".1f")],
+    )
+    return _finish(points, [], 380)
+
+
+def losses(curve: Rows) -> dict[str, Any]:
+    """Each point has a step, and a training or a validation loss."""
+    colours = {"training": NEUTRAL, "validation": PALETTE[0]}
+    rows = [
+        {"system": kind, "step": point["step"], "loss": point[kind]}
+        for point in curve
+        for kind in colours
+        if kind in point
+    ]
+    lines = _marks(rows).mark_line(point=True)
+    y = alt.Y("loss:Q", title="Loss per token", scale=alt.Scale(zero=False))
+    return _finish(
+        lines.encode(x=alt.X("step:Q", title="Step"), y=y, color=_colour(rows, colours, legend=True)), [], 280
+    )

@@ -89,6 +89,10 @@ class Subset(NamedTuple):
     frame: pd.DataFrame
 
 
+class Strong(str):
+    """A cell in bold."""
+
+
 @dataclass
 class Table:
     title: str

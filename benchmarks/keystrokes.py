@@ -1,0 +1,72 @@
+"""From a key press to the painted suggestion, in real Chromium, while someone types the reference."""
+
+import os
+import tempfile
+from statistics import median, quantiles
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.actions import launch_chromium
+from tests.server import Server
+from workflows import guests
+
+from .common import corpus_arguments, read_pairs, show
+
+# Resolves after the frame in which the key's suggestion is painted.
+WATCH = """(input) => {
+  const ghost = input.parentElement.querySelector(".ghost");
+  let pressed;
+  input.addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+  input.addEventListener("input", (event) => {
+    const since = pressed ?? event.timeStamp;
+    pressed = null;
+    window.painted = new Promise((done) => {
+      const shown = () => requestAnimationFrame(() => {
+        const channel = new MessageChannel();
+        channel.port1.onmessage = () => done([performance.now() - since, ghost.textContent]);
+        channel.port2.postMessage(0);
+      });
+      if (ghost.textContent) return shown();
+      new MutationObserver((_, observer) => (observer.disconnect(), shown())).observe(ghost, { childList: true });
+    });
+  });
+}"""
+
+
+def main() -> None:
+    parser = corpus_arguments(__doc__, sentences=12)
+    parser.add_argument("--no-assist", action="store_true")
+    options = parser.parse_args()
+    pairs = read_pairs(options)
+    delays: dict[bool, list[float]] = {True: [], False: []}
+    with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as playwright:
+        os.environ["TRANSLAB_DB"] = str(server.database)
+        page = launch_chromium(playwright).new_page()
+        page.goto(guests.invite(guests.Terms([options.model], "en", "de", characters=5000, per_minute=100_000), 1))
+        page.get_by_label("Assist").set_checked(not options.no_assist)
+        typed, ghost = page.get_by_label("Translation", exact=True), page.locator(".ghost")
+        typed.evaluate(WATCH)
+        for source, reference in pairs:
+            page.get_by_role("button", name="Paste a text").click()
+            page.get_by_label("Your text").fill(source)
+            page.get_by_role("button", name="Use this text").click()
+            ghost.wait_for(timeout=180_000)
+            ahead, written = ghost.text_content() or "", 0
+            for key in reference[:-1]:
+                agrees, written = ahead.startswith(key), written + 1
+                if agrees and len(ahead) == 1:
+                    break  # the suggestion ends here, so nothing is left to paint
+                page.wait_for_timeout(40 if agrees and written % 5 else 150)
+                page.keyboard.type(key)
+                milliseconds, ahead = page.evaluate("painted")
+                delays[agrees].append(milliseconds)
+            typed.press("Control+Enter")
+    rows = [
+        [name, str(len(found)), f"{median(found):.0f}", f"{quantiles(found, n=20)[-1]:.0f}"]
+        for name, found in (("Agrees with the suggestion", delays[True]), ("Needs the model", delays[False]))
+    ]
+    show(f"{options.model}, key to paint", ["", "keys", "median ms", "p95 ms"], rows)
+
+
+if __name__ == "__main__":
+    main()

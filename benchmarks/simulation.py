@@ -1,0 +1,62 @@
+"""Prefix simulation beside a loop over transformers' generate, which must give the same counts."""
+
+from functools import partial
+
+import torch
+import transformers
+
+from engine import Translator, simulate
+from engine.imt.constraints import Constraint
+from engine.imt.effort import Effort, Protocol, Task
+from engine.imt.user import PrefixUser
+
+from .common import corpus_arguments, read_pairs, show, timed
+
+
+class Loop:
+    """Forces the prefix with `decoder_input_ids`, which is twice as fast as the paper's callback."""
+
+    def __init__(self, ours: Translator) -> None:
+        self.ours, self.model = ours, transformers.AutoModelForSeq2SeqLM.from_pretrained(ours.model.name).eval()
+        self.word_starts = ours.model.vocabulary.word_starts
+
+    def suggest(self, source: str, constraint: Constraint) -> str:
+        if constraint.finish:
+            return constraint.prefix
+        sentence, vocabulary = self.ours.open(source), self.ours.model.vocabulary
+        given = sentence.prompt.start + vocabulary.encode(constraint.prefix)
+
+        def end_the_word(so_far: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+            at_edge = so_far.shape[1] == len(given) and constraint.prefix[-1:].isalnum()
+            return scores.masked_fill(~self.word_starts, -torch.inf) if at_edge else scores
+
+        output = self.model.generate(
+            torch.tensor([sentence.prompt.source]),
+            decoder_input_ids=torch.tensor([given]),
+            max_new_tokens=sentence.max_free,
+            num_beams=1,
+            logits_processor=[end_the_word],
+        )
+        return constraint.prefix + b"".join(vocabulary.pieces[token] for token in output[0, len(given) :]).decode()
+
+    def efforts(self, tasks: list[Task]) -> list[Effort]:
+        users = (PrefixUser(task.reference).corrections(partial(self.suggest, task.source)) for task in tasks)
+        return [Effort.of(task.reference, list(made)) for task, made in zip(tasks, users, strict=True)]
+
+
+def main() -> None:
+    options = corpus_arguments(__doc__, sentences=24).parse_args()
+    tasks = [Task(*pair) for pair in read_pairs(options)]
+    translator = Translator.load(options.model, "en", "de", device="cpu", precision="float32")
+    simulate(translator, [Task("This warms the caches up.", "Das wärmt auf.")], Protocol())
+    traces, ours = timed(simulate, translator, tasks, Protocol())
+    expected, theirs = timed(Loop(translator).efforts, tasks)
+    same = sum(
+        not isinstance(trace, str) and trace.effort == effort for trace, effort in zip(traces, expected, strict=True)
+    )
+    row = [f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.0f}", f"{same} of {len(tasks)}"]
+    show(options.model, ["Translab s", "generate s", "ratio", "same counts"], [row])
+
+
+if __name__ == "__main__":
+    main()

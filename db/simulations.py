@@ -1,0 +1,62 @@
+"""Simulated users' effort, per sentence."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .connection import Row, change, delete_in_batches, insert_many, row, rows, tuples, writing
+
+
+@dataclass(frozen=True)
+class Simulation:
+    id: int
+    corpus_id: int
+    signature: str
+    settings: Row
+
+
+def of_corpus(corpus_id: int) -> list[Simulation]:
+    found = rows("SELECT * FROM simulations WHERE corpus_id = ? ORDER BY id", corpus_id)
+    return [Simulation(**one | {"settings": json.loads(one["settings"])}) for one in found]
+
+
+def ensure(corpus_id: int, signature: str, settings: Row) -> Simulation:
+    record = {"corpus_id": corpus_id, "signature": signature, "settings": json.dumps(settings)}
+    insert_many("simulations", [record], "ON CONFLICT DO NOTHING")
+    return next(one for one in of_corpus(corpus_id) if one.signature == signature)
+
+
+def add(simulation_id: int, sentences: Sequence[Row]) -> None:
+    """Each has a line, its counts, the first translation and the turns."""
+    counts, replays = [], []
+    for one in sentences:
+        key = {"simulation_id": simulation_id, "line": one["line"]}
+        counts.append(key | {"counts": json.dumps(one["counts"])})
+        replays.append(key | {"first": one["first"], "turns": json.dumps(one["turns"], ensure_ascii=False)})
+    with writing():
+        insert_many("simulated_sentences", counts, "ON CONFLICT DO NOTHING")
+        insert_many("replays", replays, "ON CONFLICT DO NOTHING")
+
+
+def counts(simulation_id: int) -> dict[int, Row]:
+    found = tuples("SELECT line, counts FROM simulated_sentences WHERE simulation_id = ? ORDER BY line", simulation_id)
+    return {line: json.loads(values) for line, values in found}
+
+
+def size(simulation_id: int) -> int:
+    return int(tuples("SELECT count(*) FROM simulated_sentences WHERE simulation_id = ?", simulation_id)[0][0])
+
+
+def first_line(simulation_id: int) -> int:
+    return int(tuples("SELECT min(line) FROM simulated_sentences WHERE simulation_id = ?", simulation_id)[0][0])
+
+
+def turns(simulation_id: int, line: int) -> list[Row] | None:
+    found = row("SELECT turns FROM replays WHERE simulation_id = ? AND line = ?", simulation_id, line)
+    return json.loads(found["turns"]) if found else None
+
+
+def delete(simulation_id: int) -> None:
+    for table in ("simulated_sentences", "replays"):
+        delete_in_batches(table, "simulation_id = ?", simulation_id)
+    change("DELETE FROM simulations WHERE id = ?", simulation_id)

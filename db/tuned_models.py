@@ -1,0 +1,50 @@
+"""Fine-tuned models. Their weights are in folders beside the database."""
+
+import json
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from .connection import Row, change, database_path, insert, rows
+
+
+@dataclass(frozen=True)
+class TunedModel:
+    name: str
+    folder: str
+    source_lang: str
+    target_lang: str
+    settings: Row
+    curve: list[Row]
+    outcome: Row | None
+
+    @property
+    def path(self) -> Path:
+        return Path(f"{database_path()}-models") / self.folder
+
+
+def everything() -> dict[str, TunedModel]:
+    return {
+        one["name"]: TunedModel(
+            **one | {name: json.loads(one[name] or "null") for name in ("settings", "curve", "outcome")}
+        )
+        for one in rows("SELECT * FROM tuned_models ORDER BY rowid DESC")
+    }
+
+
+def add(name: str, source_lang: str, target_lang: str, settings: Row) -> TunedModel:
+    languages = {"source_lang": source_lang, "target_lang": target_lang}
+    insert("tuned_models", name=name, folder=secrets.token_hex(6), settings=json.dumps(settings), **languages)
+    return everything()[name]
+
+
+def set_curve(name: str, curve: list[Row]) -> None:
+    change("UPDATE tuned_models SET curve = ? WHERE name = ?", json.dumps(curve), name)
+
+
+def finish(name: str, outcome: Row) -> None:
+    change("UPDATE tuned_models SET outcome = ? WHERE name = ?", json.dumps(outcome), name)
+
+
+def delete(name: str) -> None:
+    change("DELETE FROM tuned_models WHERE name = ?", name)

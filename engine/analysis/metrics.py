@@ -1,0 +1,110 @@
+"""BLEU, chrF2, TER and ratios as per-sentence statistics, and which systems differ from the best."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Statistics = dict[str, list[float]]  # one sentence's, by metric
+NAMES = {"bleu": "BLEU", "chrf": "chrF2", "ter": "TER", "comet": "COMET", "wsr": "WSR", "mar": "MAR", "ksr": "KSR"}
+DRAWS = 10_000
+
+_HIGHER_IS_BETTER = ("bleu", "chrf", "comet")
+_UNSPACED = ("ja", "th", "lo", "km", "my", "bo")
+_SWAPS_AT_ONCE = 2_000_000
+
+
+@cache
+def _metrics(language: str) -> dict[str, Any]:
+    from sacrebleu.metrics import BLEU, CHRF, TER
+
+    base = language.split("-")[0]
+    asian = base in ("zh", "ja")
+    tokenize = "zh" if base == "zh" else "char" if base in _UNSPACED else "13a"
+    return {"bleu": BLEU(tokenize=tokenize, force=True), "chrf": CHRF(), "ter": TER(asian, asian_support=asian)}
+
+
+def sentence_statistics(language: str, outputs: Sequence[str], references: Sequence[str]) -> list[Statistics]:
+    """sacreBLEU's statistics for each output of one source. The references are prepared once for all of them."""
+    found: dict[str, Statistics] = {output: {} for output in outputs}
+    for name, metric in _metrics(language).items():
+        prepared = metric._extract_reference_info([metric._preprocess_segment(text) for text in references])
+        for output, statistics in found.items():
+            statistics[name] = metric._compute_segment_statistics(metric._preprocess_segment(output), prepared)
+    return [found[output] for output in outputs]
+
+
+def signatures(language: str, references: int) -> dict[str, str]:
+    """`references` is -1 where their number varies."""
+    for metric in _metrics(language).values():
+        metric.num_refs = references
+    return {name: str(metric.get_signature()) for name, metric in _metrics(language).items()}
+
+
+# sacreBLEU's formulas over rows of summed statistics, so that all draws of a test are scored at once.
+
+
+def _bleu(sums: np.ndarray) -> np.ndarray:
+    length, wanted, correct, total = sums[:, 0], sums[:, 1], sums[:, 2:6], sums[:, 6:]
+    smoothed = np.where(correct > 0, correct, 0.5 ** np.cumsum(correct == 0, axis=1))
+    value = 100 * np.exp(np.log(smoothed / total).mean(1) + np.minimum(0, 1 - wanted / length))
+    return np.where(total.all(1) & correct.any(1), value, 0)
+
+
+def _chrf(sums: np.ndarray) -> np.ndarray:
+    written, wanted, matched = sums[:, 0::3], sums[:, 1::3], sums[:, 2::3]
+    counted = (written > 0) & (wanted > 0)
+    precision, recall = (np.where(counted, matched / size, 0).sum(1) / counted.sum(1) for size in (written, wanted))
+    return np.nan_to_num(500 * precision * recall / (4 * precision + recall))
+
+
+def _ratio(sums: np.ndarray) -> np.ndarray:
+    return 100 * sums[:, 0] / sums[:, 1]
+
+
+_FORMULAS: dict[str, Callable[[np.ndarray], np.ndarray]] = {"bleu": _bleu, "chrf": _chrf}
+
+
+def _scores(metric: str, sums: np.ndarray) -> np.ndarray:
+    with np.errstate(all="ignore"):
+        return _FORMULAS.get(metric, _ratio)(np.atleast_2d(sums).astype(float))
+
+
+def corpus_score(metric: str, statistics: Any) -> float:
+    """`statistics` has a row for each sentence."""
+    return float(_scores(metric, np.sum(statistics, axis=0))[0])
+
+
+def paired_p(metric: str, first: np.ndarray, second: np.ndarray) -> float:
+    """Approximate randomisation over sentences, two-sided."""
+    sums, differences = (first.sum(0), second.sum(0)), (second - first)[(first != second).any(1)].astype(float)
+    random, moved, step = np.random.default_rng(0), np.zeros((DRAWS, first.shape[1])), _SWAPS_AT_ONCE // DRAWS
+    for start in range(0, len(differences), step):
+        part = differences[start : start + step]
+        swaps = random.integers(256, size=(DRAWS, -(-len(part) // 8)), dtype=np.uint8)
+        moved += np.unpackbits(swaps, axis=1, count=len(part)) @ part
+    observed = abs(_scores(metric, sums[0]) - _scores(metric, sums[1]))
+    drawn = abs(_scores(metric, sums[0] + moved) - _scores(metric, sums[1] - moved))
+    return (int((drawn >= observed - 1e-9).sum()) + 1) / (DRAWS + 1)
+
+
+class Scored(NamedTuple):
+    lines: np.ndarray
+    statistics: np.ndarray
+
+
+def against_best(metric: str, systems: Mapping[str, Scored]) -> dict[str, dict[str, Any]]:
+    """Each system's value, and the p-value of its difference from the best on the sentences that both have."""
+    values = {name: corpus_score(metric, scored.statistics) for name, scored in systems.items()}
+    # A system that covers only a part of the corpus may have had the easy part, so it is never called the best.
+    most = max(len(scored.lines) for scored in systems.values())
+    whole = [name for name, scored in systems.items() if len(scored.lines) == most]
+    best = (max if metric in _HIGHER_IS_BETTER else min)(whole, key=values.__getitem__)
+    results = {}
+    for name, scored in systems.items():
+        _, own, other = np.intersect1d(scored.lines, systems[best].lines, return_indices=True)
+        tested = name != best and len(own) > 0
+        p = paired_p(metric, scored.statistics[own], systems[best].statistics[other]) if tested else None
+        results[name] = {"value": values[name], "best": name == best, "p": p, "n": len(scored.lines)}
+    return results

@@ -1,0 +1,43 @@
+"""Completion that saves keys: the next words byte by byte, from the model, the source and earlier translations."""
+
+import codecs
+
+from ..models.tree import Node
+from .letters import Speller
+from .recall import END, Recall
+from .search import Search, Steps
+
+_WORDS = 3  # more saved no keys, and plain search is quicker
+_MOST_BYTES = 60
+
+
+class Assist:
+    def __init__(self, search: Search, start: Node, recall: Recall) -> None:
+        self._speller, self._recall, self._enough = Speller(search, start), recall, search.enough
+
+    def extend(self, prefix: str) -> Steps[tuple[str, bool]]:
+        """`prefix` and its next few words, and whether the translation ends there."""
+        place, spaces = (yield from self._speller.begin(prefix)), 0
+        for _ in range(_MOST_BYTES):
+            if self._enough and self._enough(place.text.decode(errors="ignore")):
+                break
+            ranked = self._recall.ranked(place.text, place.chances, place.surprisal)
+            byte = next((byte for byte in ranked if _may_follow(place.text, byte)), None)
+            if byte == END:
+                return place.text.decode(), True
+            if byte is None:
+                break
+            if byte == ord(" ") and (spaces := spaces + 1) == _WORDS:
+                return place.text.decode() + " ", False
+            place = yield from self._speller.advance(place, byte)
+        return place.text.decode(errors="ignore"), False
+
+
+def _may_follow(text: bytes, byte: int) -> bool:
+    if byte in (END, ord(" ")) and text[-1:] in (b"", b" "):
+        return False
+    try:
+        codecs.utf_8_decode(text if byte == END else text + bytes([byte]), "strict", byte == END)
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -1,0 +1,112 @@
+"""The model's chance of each next byte, summed over the ways in which tokens can spell the word so far."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..models.tree import Need, Node
+from .recall import END
+from .search import Search, Steps
+
+_PATHS = 4
+_LEAST_SHARE = 0.02
+_KEPT_VALUES = 800_000
+_ROWS_AHEAD = 8
+
+
+class Path(NamedTuple):
+    node: Node
+    pending: bytes  # written since `node`; the next token starts with it and goes on
+    weight: float
+
+
+class Place(NamedTuple):
+    """A point in the text."""
+
+    text: bytes
+    paths: list[Path]
+    chances: np.ndarray  # [END + 1]
+    surprisal: float  # of the word so far
+
+
+class Speller:
+    def __init__(self, search: Search, start: Node) -> None:
+        self._search, self._start, self._vocabulary = search, start, search.writer.vocabulary
+        self._tables: dict[Node, tuple[np.ndarray, float]] = {}
+        self._order = self._vocabulary.by_spelling.numpy()
+        first = self._vocabulary.encode("a")[0]
+        self._opening = b" " if self._vocabulary.pieces[first].startswith(b" ") else b""
+
+    def begin(self, text: str) -> Steps[Place]:
+        start = self._search.writer.begin(self._start, text, complete=False)
+        if start.node.depth > self._search.max_depth:
+            return Place(start.text, [], np.zeros(END + 1), 0.0)
+        pending = self._opening if not text.strip() else b" " if text[-1].isspace() else b""
+        place = yield from self._settle(b"", [Path(start.node, pending, 1.0)], 0.0)
+        for byte in start.typed:
+            place = yield from self._follow(place, byte)
+        return place._replace(text=start.text)
+
+    def advance(self, place: Place, byte: int) -> Steps[Place]:
+        place = yield from self._follow(place, byte)
+        whole = place.text.decode(errors="ignore")
+        if place.paths or whole.encode() != place.text:
+            return place
+        return (yield from self.begin(whole))  # no token spells it, so the tokenizer decides what the model reads
+
+    def _follow(self, place: Place, byte: int) -> Steps[Place]:
+        paths = [Path(node, pending + bytes([byte]), weight) for node, pending, weight in place.paths]
+        surprisal = 0.0 if byte == ord(" ") else place.surprisal - math.log(max(place.chances[byte], 1e-9))
+        return (yield from self._settle(place.text + bytes([byte]), paths, surprisal))
+
+    def _settle(self, text: bytes, paths: list[Path], surprisal: float) -> Steps[Place]:
+        """A path whose pending bytes are a whole token also goes on after that token."""
+        yield from self._read(paths)
+        options: list[tuple[float, Path]] = []
+        for path in paths:
+            table, branches = self._tables[path.node][0], self._vocabulary.branches(path.pending)
+            options.append((path.weight * float(table[branches.exact.stop : branches.stop].sum()), path))
+            for index in branches.exact if path.pending and path.node.depth < self._search.max_depth else ():
+                weight = path.weight * float(table[index])
+                options.append((weight, Path(path.node.child(int(self._order[index])), b"", weight)))
+        options.sort(key=lambda option: -option[0])
+        total = sum(mass for mass, _ in options)
+        paths = [
+            path._replace(weight=path.weight / total) for mass, path in options[:_PATHS] if mass > _LEAST_SHARE * total
+        ]
+        yield from self._read(paths)
+        chances = np.zeros(END + 1)
+        for node, pending, weight in paths:
+            (table, end), branches = self._tables[node], self._vocabulary.branches(pending)
+            if len(branches.starts):
+                sums = np.add.reduceat(table[branches.exact.stop : branches.stop], branches.starts)
+                chances[branches.next_bytes] += weight * sums.astype(float)
+            chances[END] += 0.0 if pending else weight * end
+        return Place(text, paths, chances / max(chances.sum(), 1e-30), surprisal)
+
+    def _read(self, paths: list[Path]) -> Steps[None]:
+        for path in paths:  # the latest used are the last to be dropped
+            if path.node in self._tables:
+                self._tables[path.node] = self._tables.pop(path.node)
+        nodes = [path.node for path in paths if path.node not in self._tables]
+        if any(node.logits is None for node in nodes):
+            yield Need(nodes, logits=True, guess=lambda: self._ahead(paths))
+        for node in nodes:
+            assert node.logits is not None
+            table = node.logits.softmax(0).cpu().numpy()
+            self._tables[node] = table.take(self._order), sum(float(table[end]) for end in self._vocabulary.ends)
+        while len(self._tables) > max(3 * _PATHS, _KEPT_VALUES // len(self._order)):
+            del self._tables[next(iter(self._tables))]
+
+    def _ahead(self, paths: list[Path]) -> list[Node]:
+        """The likeliest longer tokens, which the next few bytes would otherwise ask for one pass at a time."""
+        options = []
+        for node, pending, weight in paths:
+            if node in self._tables and node.depth < self._search.max_depth:
+                branches = self._vocabulary.branches(pending)
+                shares = self._tables[node][0][branches.exact.stop : branches.stop]
+                for index in np.flatnonzero(shares > _LEAST_SHARE / weight).tolist():
+                    options.append((weight * shares[index], node.child(int(self._order[branches.exact.stop + index]))))
+        options.sort(key=lambda option: -option[0])
+        return [node for _, node in options if node.state is None][:_ROWS_AHEAD]

@@ -1,0 +1,68 @@
+"""The simulated user at work, on many sentences at once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..models.tree import Need, Tree
+from .assist import Assist
+from .constraints import Constraint
+from .effort import Effort, Protocol, Task, Turn
+from .recall import Recall
+from .search import Search, Steps
+from .translator import Sentence, Translator
+from .user import USERS
+
+
+class Trace(NamedTuple):
+    first: str  # the model's own translation
+    effort: Effort
+    turns: list[Turn]
+
+
+def simulate(translator: Translator, tasks: Sequence[Task], protocol: Protocol) -> list[Trace | str]:
+    """For each task its trace, or the reason why the model cannot take it."""
+    results: dict[int, Trace | str] = {}
+    numbers: dict[Sentence, int] = {}
+    for number, task in enumerate(tasks):
+        try:
+            sentence = translator.open(task.source)
+            sentence.check(Constraint(task.reference))
+            numbers[sentence] = number
+        except InputError as error:
+            results[number] = str(error)
+    traces = translator.each(
+        list(numbers),
+        protocol.beams,
+        lambda sentence, search, tree: _work(sentence, search, tree, tasks[numbers[sentence]], protocol),
+    )
+    results.update(zip(numbers.values(), traces, strict=True))
+    return [results[number] for number in range(len(tasks))]
+
+
+def _work(sentence: Sentence, search: Search, tree: Tree, task: Task, protocol: Protocol) -> Steps[Trace | str]:
+    user, model, constraint = USERS[protocol.name](task.reference), sentence.translator.model, Constraint()
+    first = suggestion = yield from sentence.steps(search, tree, constraint)
+    if protocol.name != "segment" and model.precision == "float32":
+        # One pass computes most of what the corrections will ask for. Only float32 gives the same values either way.
+        path = [tree.start]
+        for token in model.vocabulary.encode(user.reference):
+            path.append(path[-1].child(token))
+        yield Need(path)
+
+    search = replace(search, enough=user.has_read_enough)
+    assist = Assist(search, tree.start, Recall(task.source, task.memory)) if protocol.assist else None
+    if assist:
+        suggestion = yield from sentence.assisted_steps(search, tree, "", assist)
+    turns = [Turn(constraint, suggestion, user.correct(suggestion.text))]
+    while correction := turns[-1].correction:
+        if len(turns) > 2 * len(task.reference) + 2:  # each turn fixes more of the reference, unless a word is altered
+            return "The model keeps joining a mark to a word that the user has fixed."
+        constraint = replace(correction.constraint, gap_rule=protocol.gap_rule)
+        if assist and not constraint.finish:
+            suggestion = yield from sentence.assisted_steps(search, tree, constraint.prefix, assist)
+        else:
+            suggestion = yield from sentence.steps(search, tree, constraint)
+        turns.append(Turn(constraint, suggestion, user.correct(suggestion.text)))
+    return Trace(first.text, Effort.of(task.reference, [turn.correction for turn in turns if turn.correction]), turns)

@@ -1,0 +1,41 @@
+"""The processes that share a job. This one works alone; `Ranks` does the same over several GPUs or hosts."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Item = TypeVar("Item")
+
+
+class Team:
+    size = 1
+    tool: Any = None  # this process's model
+
+    def __enter__(self) -> "Team":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        pass
+
+    def everywhere(self, works: Sequence[Callable[["Team"], T]]) -> list[T]:
+        """Each process does one of `works`. All but the first must survive pickling."""
+        return [works[0](self)]
+
+    def load(self, loader: Callable[[], T]) -> T:
+        self.everywhere([partial(_keep, loader)] * self.size)
+        return self.tool
+
+    def share(self, work: Callable[[Any, Sequence[Item]], list[T]], items: Sequence[Item]) -> list[T]:
+        """`work(tool, items)`, with each process taking a part of them."""
+        step = -(-len(items) // self.size)
+        parts = [partial(_apply, work, items[rank * step : (rank + 1) * step]) for rank in range(self.size)]
+        return [result for results in self.everywhere(parts) for result in results]
+
+
+def _keep(loader: Callable[[], object], team: Team) -> None:
+    team.tool = loader()
+
+
+def _apply(work: Callable[[Any, Sequence[Item]], list[T]], items: Sequence[Item], team: Team) -> list[T]:
+    return work(team.tool, items)

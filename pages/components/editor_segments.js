@@ -1,0 +1,228 @@
+// Segment mode. Each word is suggested, kept or typed; neighbours that are not suggested form one segment.
+
+const isFixed = (word) => Boolean(word) && word.state !== "suggested";
+
+class SegmentPane {
+  hint = "Click or drag over words to keep them. Click a wrong word and type, and the gaps are rewritten.";
+  selected = null;
+
+  constructor(editor) {
+    this.editor = editor;
+    this.box = h("div", {
+      class: "words text",
+      role: "group",
+      "aria-label": "Words of the translation",
+      onpointerdown: (event) => (this.drag = { from: this.wordAt(event), to: this.wordAt(event) }),
+      onpointermove: (event) => this.onDrag(event),
+      onpointerup: (event) => this.onDrop(event),
+      onpointercancel: () => this.showDrag((this.drag = null)),
+    });
+    this.input = h("input", { "aria-label": "Your word", autocapitalize: "off", autocomplete: "off" });
+    this.options = h("span", { class: "options" });
+    this.refuseButton = button("Not this word", () => this.refuse(), { class: "chip" });
+    this.panel = h(
+      "form",
+      { class: "chips", hidden: true, onsubmit: (event) => this.onCorrect(event) },
+      this.input,
+      h("button", { class: "chip" }, "Correct"),
+      this.refuseButton,
+      button("Release", () => this.release(), { class: "chip" }),
+      this.options,
+    );
+    this.undoButton = button("Undo", () => this.undo(), { class: "chip" });
+    const legend = ["kept", "typed", "suggested", "changed"].map((name) => h("span", { class: `word ${name}` }, name));
+    this.element = h("div", { onkeydown: (event) => this.onKey(event) }, this.box, this.panel, h("div", { class: "chips" }, this.undoButton, h("span", { class: "legend" }, legend)));
+  }
+
+  open(sentence) {
+    Object.assign(this, { sentence, history: [], selected: null, refused: [] });
+    const whole = sentence.accepted === sentence.typed;
+    sentence.words ??= wordsOf(sentence.typed).map(({ space, text }) => ({ space, text, state: "typed" }));
+    sentence.finish ||= whole;
+    this.rewrite();
+  }
+
+  focus() {}
+
+  get words() {
+    return this.sentence.words;
+  }
+
+  get text() {
+    return joined(this.words).trim();
+  }
+
+  /** One undoable step, which costs the paper's mouse actions: one for one word, and two for several. */
+  edit(wordCount, change) {
+    this.history.push(structuredClone({ words: this.words, finish: this.sentence.finish }));
+    this.sentence.mouse += Math.min(wordCount, 2);
+    change();
+    this.words.forEach((word, index) => {
+      if (!index) word.space = "";
+      else if (!word.space && wordsOf(this.words[index - 1].text + word.text).length < 2) word.space = " ";
+    });
+    this.editor.began();
+    this.editor.changed();
+  }
+
+  undo() {
+    Object.assign(this.sentence, this.history.pop());
+    this.selected = null;
+    this.editor.line.forget();
+    this.editor.changed();
+    this.draw(false);
+  }
+
+  rewrite() {
+    const runs = [];
+    this.words.forEach((word, index) => isFixed(word) && (isFixed(this.words[index - 1]) ? runs.at(-1).push(word) : runs.push([word])));
+    const [fixed, texts] = [runs.flat(), runs.map((run) => joined(run).trimStart())];
+    const prefix = isFixed(this.words[0]) ? texts.shift() : "";
+    const chosen = fixed.indexOf(this.words[this.selected]);
+    this.draw(true);
+    this.editor.suggest({ prefix, segments: texts, complete: true, finish: this.sentence.finish && runs.length > 0 }, (reply) => {
+      if (reply.parts) {
+        const states = fixed.map(({ state }) => state);
+        const fresh = wordsOfParts(reply.parts).map(({ space, text, start, fixed }) => ({ space, text, start, state: fixed ? (states.shift() ?? "kept") : "suggested" }));
+        this.sentence.words = markChanged(fresh, this.words.some((word) => !isFixed(word)) ? this.words : []);
+        this.selected = chosen < 0 ? null : fresh.indexOf(fresh.filter(isFixed)[chosen]);
+        if (this.selected < 0) this.selected = null;
+        this.editor.changed(false);
+      }
+      if (reply.doubts) {
+        const doubts = new Map(reply.doubts);
+        for (const word of this.words) word.probability = doubts.get(word.start);
+      }
+      if (!reply.done) this.draw(false);
+      else if (this.selected !== null) this.offer();
+    });
+  }
+
+  draw(busy) {
+    const { words } = this;
+    const focused = this.box.getRootNode().activeElement?.dataset.index;
+    const joint = (symbol, label, onclick) => button(symbol, onclick, { class: "joint", title: label, "aria-label": label });
+    const last = words.findLastIndex(isFixed);
+    const nodes = words.flatMap((word, index) => {
+      const classes = ["word", word.state, word.changed && "changed", !isFixed(word) && doubtClass(word.probability), index === this.selected && "selected"];
+      const attributes = { class: classes.filter(Boolean).join(" "), role: "button", tabindex: 0, "data-index": index, "aria-pressed": String(isFixed(word)) };
+      const inside = isFixed(word) && isFixed(words[index - 1]);
+      const afterGap = index > 0 && isFixed(word) && !inside;
+      const start = words.findLastIndex((other, at) => at < index && isFixed(other)) + 1;
+      return [
+        inside ? h("span", { class: word.state }, word.space) : word.space,
+        afterGap && joint("⇤", start ? "Merge with the segment before" : "Start here", () => this.remove(start, index)),
+        h("span", attributes, word.text),
+        index === last && index < words.length - 1 && joint("⇥", "End here", () => this.remove(index + 1, words.length)),
+      ];
+    });
+    this.box.replaceChildren(...nodes.filter(Boolean));
+    this.box.setAttribute("aria-busy", (this.busy = busy));
+    this.box.querySelector(`[data-index="${focused}"]`)?.focus();
+    this.panel.hidden = this.selected === null;
+    this.undoButton.disabled = !this.history.length;
+  }
+
+  wordAt({ clientX, clientY }) {
+    const index = this.box.getRootNode().elementFromPoint(clientX, clientY)?.dataset.index;
+    return index === undefined ? null : Number(index);
+  }
+
+  onDrag(event) {
+    if (this.drag?.from == null || !event.buttons) return;
+    this.drag.to = this.wordAt(event) ?? this.drag.to;
+    this.showDrag(this.drag);
+  }
+
+  showDrag(drag) {
+    for (const word of this.box.querySelectorAll(".word")) {
+      word.classList.toggle("dragged", Boolean(drag) && (word.dataset.index - drag.from) * (word.dataset.index - drag.to) <= 0);
+    }
+  }
+
+  onDrop(event) {
+    const { from, to } = this.drag ?? {};
+    this.drag = null;
+    if (from != null) this.keep(event.shiftKey ? (this.selected ?? from) : from, to, event.pointerType === "mouse");
+  }
+
+  onKey(event) {
+    const { index } = event.target.dataset;
+    if (index !== undefined && ["Enter", " "].includes(event.key)) this.keep(event.shiftKey ? (this.selected ?? +index) : +index, +index, true);
+    else if (event.key === "z" && (event.ctrlKey || event.metaKey) && this.history.length && !this.isCorrecting) this.undo();
+    else return;
+    event.preventDefault();
+  }
+
+  get isCorrecting() {
+    return this.selected !== null && this.input.value !== this.words[this.selected].text;
+  }
+
+  keep(from, to, focus) {
+    if (this.busy && this.editor.line.question) return this.showDrag(null); // these words are about to be replaced
+    if (from === to && from === this.selected) return this.release();
+    const fresh = this.words.slice(Math.min(from, to), Math.max(from, to) + 1).filter((word) => !isFixed(word));
+    if (fresh.length) this.edit(fresh.length, () => fresh.forEach((word) => (word.state = "kept")));
+    Object.assign(this, { selected: from === to ? from : null, refused: [] });
+    this.draw(false);
+    if (from !== to) return;
+    this.input.value = this.words[from].text;
+    if (focus) this.input.select();
+    this.offer();
+  }
+
+  offer() {
+    const index = this.selected;
+    this.options.replaceChildren();
+    this.refuseButton.disabled = true;
+    const request = { prefix: joined(this.words.slice(0, index)), complete: true, reject: [this.words[index].text, ...this.refused] };
+    this.editor.alternatives(request, (options) => {
+      if (index !== this.selected) return;
+      this.choices = options.map(({ word, prefix }) => prefix.slice(request.prefix.length) || word);
+      this.refuseButton.disabled = !options.length;
+      this.options.replaceChildren(...this.choices.map((text) => button(text.trim(), () => this.replace(text, "kept", 1), { class: "chip option" })));
+    });
+  }
+
+  refuse() {
+    this.refused = [...this.refused, this.words[this.selected].text].slice(-40);
+    this.replace(this.choices[0], "kept", 1, true);
+  }
+
+  onCorrect(event) {
+    event.preventDefault();
+    if (!this.isCorrecting) return this.draw(false, (this.selected = null));
+    const text = this.input.value.trim();
+    this.sentence.keys += characters(text);
+    this.sentence.struck.push(...wordsOf(text).map(() => -1));
+    this.replace((/^[,.)]/.test(text) ? "" : this.words[this.selected].space) + text, "typed", 0);
+  }
+
+  replace(text, state, clicks, staySelected = false) {
+    const fresh = wordsOf(text).map(({ space, text }) => ({ space, text, state }));
+    this.edit(clicks, () => this.words.splice(this.selected, 1, ...fresh));
+    this.selected = staySelected ? this.selected : null;
+    this.input.value = fresh[0]?.text ?? "";
+    this.options.replaceChildren();
+    this.refuseButton.disabled = true;
+    this.rewrite();
+  }
+
+  release() {
+    this.edit(1, () => {
+      if (this.selected === this.words.length - 1) this.sentence.finish = false;
+      this.words[this.selected].state = "suggested";
+    });
+    this.selected = null;
+    this.draw(false);
+  }
+
+  remove(start, end) {
+    this.edit(end === this.words.length ? 1 : end - start, () => {
+      this.sentence.finish ||= end === this.words.length;
+      this.words.splice(start, end - start);
+    });
+    this.selected = null;
+    this.rewrite();
+  }
+}

@@ -1,0 +1,30 @@
+"""The playground as a guest link opens it."""
+
+import streamlit as st
+
+from engine.languages import english_name
+from pages.widgets import frame
+from pages.widgets.editor import editor
+from pages.widgets.text import say
+from workflows import guests
+
+st.set_page_config(page_title="Translab", page_icon=frame.ICON, layout="wide")
+frame.apply_style()
+key = st.query_params.get("key", "")
+link = guests.find(key)
+if link is None:
+    st.header("This link does not work", anchor=False)
+    say("It may have expired. Open the whole link that you were sent, or ask for a new one.")
+    st.stop()
+terms = link.terms
+st.title("Translate with a model", anchor=False)
+say(
+    f"{english_name(terms.source_lang)} to {english_name(terms.target_lang)}, with sentences of up to "
+    f"{terms.characters:,} characters and {terms.per_minute:,} requests a minute. Your text is saved only in this "
+    "browser. The researcher sees how many keys and clicks a sentence took, but not its text.",
+    "note",
+)
+with st.container(horizontal=True):
+    model = st.selectbox("Model", terms.models, width=270)
+    beams = st.number_input("Beam width", 1, guests.MOST_BEAMS, help="1 is the fastest.", width=130)
+editor(model, terms.source_lang, terms.target_lang, beams, guest={"key": key})

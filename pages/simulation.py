@@ -1,0 +1,117 @@
+"""Measure the effort of a simulated user, compare models and protocols, and replay any sentence."""
+
+import streamlit as st
+
+from engine.analysis.screens import effort
+from engine.analysis.screens.parts import Screen
+from engine.imt.constraints import MAX_BEAMS
+from pages.widgets import frame
+from pages.widgets.editor import replay
+from pages.widgets.job_list import job_list
+from pages.widgets.pickers import pick_corpus, pick_translator
+from pages.widgets.screens import Canvas
+from pages.widgets.text import say, table
+from workflows import corpora, jobs, simulations
+from workflows.simulations import Simulation
+
+PROTOCOLS = {
+    "prefix": ("prefix", False),
+    "segment": ("segment", False),
+    "character": ("character", False),
+    "character + assist": ("character", True),
+}
+
+
+def start_form(corpus: corpora.Corpus) -> None:
+    corpora.reference_of(corpus, None)
+    model = pick_translator(corpus.source_lang, corpus.target_lang, f"simulated {corpus.id}")
+    chosen = st.pills(
+        "Protocols", list(PROTOCOLS), selection_mode="multi", default=["prefix", "segment", "character + assist"]
+    )
+    with st.container(horizontal=True):
+        first = st.number_input("From entry", 1, corpus.size, width=140, key=f"from {corpus.id}")
+        limit = st.number_input("Entries", 1, corpus.size, min(100, corpus.size), width=140, key=f"entries {corpus.id}")
+        beams = st.number_input("Beam width", 1, MAX_BEAMS, width=140)
+        reference = st.selectbox("Reference", corpora.names(corpus)[0], width=200)
+    if st.button("Simulate", type="primary", icon=":material/play_arrow:", disabled=not chosen):
+        for protocol, assist in map(PROTOCOLS.__getitem__, chosen):
+            jobs.start(
+                corpus,
+                "simulate",
+                model=model,
+                protocol=protocol,
+                assist=assist,
+                beams=beams,
+                reference=reference,
+                skip=first - 1,
+                limit=limit,
+            )
+        st.rerun()
+
+
+def names(runs: list[Simulation]) -> dict[str, Simulation]:
+    systems = effort.system_names([run.settings for run in runs])
+    return {f"{system}: {effort.protocol_name(run.settings)}": run for system, run in zip(systems, runs, strict=True)}
+
+
+def comparison(corpus: corpora.Corpus, runs: list[Simulation]) -> None:
+    named = names(runs)
+    left_out = st.multiselect("Leave out", list(named), placeholder="None")
+    chosen, people = [run for name, run in named.items() if name not in left_out], simulations.people(corpus)
+    version = [(run.id, simulations.size(run.id)) for run in chosen], people
+    kept: tuple[object, Screen] | None = st.session_state.get("comparison")
+    if not kept or kept[0] != version:
+        pair = f"{corpus.source_lang}–{corpus.target_lang}"
+        screen = effort.comparison(pair, simulations.results(chosen), people) if chosen else effort.people_only(people)
+        kept = st.session_state["comparison"] = version, screen
+    Canvas().draw(kept[1])
+
+
+def replaying(corpus: corpora.Corpus, runs: list[Simulation]) -> None:
+    systems = effort.system_names([run.settings for run in runs])
+    with st.container(horizontal=True):
+        system = st.selectbox("Replayed model", list(dict.fromkeys(systems)), width=320)
+        own = [run for run, name in zip(runs, systems, strict=True) if name == system]
+        line = st.number_input("Entry", 1, corpus.size, simulations.first_line(own[0].id), width=150)
+    entry = next(corpora.entries(corpus, 1, line))
+    turns = {effort.protocol_name(run.settings): found for run in own if (found := simulations.turns(run.id, line))}
+    if not turns:
+        say("This entry has not been simulated with this model.", "info")
+        return
+    reference = entry.translations[own[0].settings["reference"]]
+    table([{"Source": entry.source, "What the user wants": reference}])
+    replay(reference, turns, corpus.source_lang, corpus.target_lang)
+    st.caption(
+        "“…” stands for the part of a suggestion after its first mistake, which the simulation has no need to compute."
+    )
+
+
+def signatures(corpus: corpora.Corpus, runs: list[Simulation]) -> None:
+    named = names(runs)
+    table(
+        [
+            {"Run": name, "Sentences": f"{simulations.size(run.id):,}", "Signature": run.signature}
+            for name, run in named.items()
+        ]
+    )
+    with st.popover(
+        "Delete a run", icon=":material/delete:", disabled=any(job.state == "running" for job in jobs.of_corpus(corpus))
+    ):
+        name = st.selectbox("Run", list(named))
+        if st.button("Delete it", type="primary"):
+            simulations.delete(named[name].id)
+            st.rerun()
+
+
+frame.researcher_page(
+    "Simulation", "A simulated user corrects the model until it writes the reference. Every key and click is counted."
+)
+corpus = pick_corpus()
+runs = [run for run in simulations.of_corpus(corpus.id) if simulations.size(run.id)]
+with st.expander("Run a simulation", expanded=not runs, icon=":material/play_arrow:"):
+    start_form(corpus)
+job_list(corpus, ["simulate"])
+if runs:
+    frame.tabs({"Results": comparison, "Replay": replaying, "Runs": signatures}, "simulation tab", corpus, runs)
+else:
+    Canvas().draw(effort.people_only(simulations.people(corpus)))

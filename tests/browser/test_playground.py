@@ -1,0 +1,182 @@
+import re
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from db.connection import rows
+from engine.corpus.files import File
+from engine.corpus.formats import read_sheet
+from engine.corpus.sheets import Texts
+from workflows import guests, imports
+
+from .actions import PHONE, choose, enter, load_model, open_page, open_tab, press
+
+SLOW = 180_000
+MODEL = "google-t5/t5-small"
+BRIDGE = "The new bridge opens next year."
+
+
+def paste(page, text):
+    page.get_by_role("button", name="Paste a text").click()
+    page.get_by_label("Your text").fill(text)
+    page.get_by_role("button", name="Use this text").click()
+
+
+def counter(page, name):
+    return page.locator(f'[data-counter="{name}"] b')
+
+
+def word(page, text):
+    return page.locator(".words").get_by_role("button", name=text, exact=True)
+
+
+@pytest.fixture
+def editor(researcher):
+    open_page(researcher, "Playground")
+    load_model(researcher)
+    paste(researcher, f"{BRIDGE} Dr. Smith is <b>here</b>.")
+    expect(researcher.locator(".ghost")).to_have_text("Die neue Brücke öffnet im nächsten Jahr.", timeout=SLOW)
+    return researcher
+
+
+def test_typing(editor, server):
+    typed, ghost = editor.get_by_label("Translation", exact=True), editor.locator(".ghost")
+    expect(editor.locator(".row")).to_have_count(2)
+    typed.press("Tab")
+    expect(typed).to_have_value("Die ")
+    typed.press("Control+z")
+    expect(typed).to_have_value("")
+    typed.press("Tab")
+    typed.press("Escape")
+    expect(ghost).to_have_text(re.compile(r"^(?!neue\b)\w.*Jahr"))
+    editor.evaluate(
+        """(ghost) => new MutationObserver(() => (window.seen ??= []).push(ghost.previousSibling.previousSibling.textContent + ghost.textContent))
+             .observe(ghost, {childList: true})""",
+        ghost.element_handle(),
+    )
+    typed.press_sequentially("neue Brücke wi")
+    expect(typed).to_have_value("Die neue Brücke wi")
+    expect(ghost).to_have_text(re.compile("^rd .*Jahr"))
+    assert not any("wiö" in text or "wöffnet" in text for text in editor.evaluate("seen"))
+
+    (model,) = psutil.Process(server.process.pid).children()
+    model.kill()
+    typed.press_sequentially("rd ba")
+    expect(ghost).to_have_text(re.compile("^ld "), timeout=SLOW)
+    editor.reload()
+    expect(typed).to_have_value("Die neue Brücke wird ba")
+    expect(ghost).to_have_text(re.compile("^ld "))
+    ghost.click(position={"x": 17, "y": 10})
+    expect(typed).to_have_value(re.compile(r"bald ?$"))
+    editor.locator(".option").first.click()
+    expect(counter(editor, "Mouse actions")).to_have_text("2")
+    expect(ghost).not_to_have_text("")
+    typed.press("Enter")
+    expect(editor.locator(".source")).to_have_text("Dr. Smith is <b>here</b>.")
+    accepted = editor.locator(".result").first.inner_text()
+    assert accepted.startswith("Die neue Brücke wird bald ")
+
+    for label, name in (("TMX", "a.tmx"), ("XLIFF", "a.xlf"), ("Text", None)):
+        with editor.expect_download() as download:
+            editor.get_by_role("button", name=f"Export as {label}").click()
+        content = download.value.path().read_bytes()
+        if name:
+            texts = read_sheet(File(name, content), "en", "de").texts()
+            assert (texts.sources[0], next(iter(texts.humans.values()))[0]) == (BRIDGE, accepted)
+        else:
+            assert content.decode() == f"{accepted}\n\n"
+    (effort,) = rows("SELECT * FROM editor_efforts WHERE protocol = 'character + assist'")
+    assert (effort["keystrokes"], effort["mouse_actions"], effort["characters"]) == (23, 3, len(accepted))
+
+
+def test_input_methods_and_pasting(editor):
+    typed, session = editor.get_by_label("Translation", exact=True), editor.context.new_cdp_session(editor)
+    typed.focus()
+    for draft in ("q", "qi", "qiao"):
+        session.send(
+            "Input.imeSetComposition", {"text": draft, "selectionStart": len(draft), "selectionEnd": len(draft)}
+        )
+    session.send("Input.insertText", {"text": "桥"})
+    editor.keyboard.insert_text(" 👩‍👩‍👧 Die neue Brü")
+    expect(typed).to_have_value("桥 👩‍👩‍👧 Die neue Brü")
+    expect(editor.locator(".ghost")).to_have_text(re.compile("^cke"))
+
+
+def test_segments(editor):
+    editor.get_by_role("button", name="Keep segments").click()
+    words = editor.locator(".words")
+    expect(words).to_have_attribute("aria-busy", "false")
+    word(editor, "nächsten").drag_to(word(editor, "Jahr"))
+    expect(words.locator(".word.kept")).to_have_text(["nächsten", "Jahr"])
+    word(editor, "neue").click()
+    editor.keyboard.type("große\n")
+    expect(words.locator(".word.typed")).to_have_text(["große"])
+    expect(words).to_have_attribute("aria-busy", "false")
+    expect(counter(editor, "Mouse actions")).to_have_text("3")
+    editor.get_by_role("button", name="Merge with the segment before").click()
+    expect(words).to_contain_text("große nächsten Jahr")
+    editor.get_by_role("button", name="Undo").click()
+    word(editor, "Brücke").click()
+    editor.get_by_role("button", name="Not this word").click()
+    expect(words.locator(".selected")).not_to_have_text("Brücke")
+    expect(words).to_have_attribute("aria-busy", "false")
+    editor.get_by_role("button", name="End here").click()
+    expect(words).to_have_attribute("aria-busy", "false")
+    editor.get_by_role("button", name="Accept", exact=True).click()
+    editor.reload()
+    expect(editor.locator(".result").first).to_have_text(re.compile(r"^Die große .*nächsten Jahr$"))
+
+
+def test_watching_simulating_and_replaying(editor):
+    editor.get_by_role("button", name="Watch it work").click()
+    editor.get_by_role("button", name="Watch", exact=True).click()
+    expect(editor.locator(".run.over")).to_have_count(3, timeout=SLOW)
+    for turn in editor.locator(".turn").all():
+        expect(turn).to_have_text(editor.get_by_label("What the user wants").input_value())
+
+    imports.store("two", "en", "de", Texts([BRIDGE, "Thank you."], {"ref": ["Die Brücke kommt bald.", "Danke."]}, {}))
+    editor.reload()
+    choose(editor, "Text", "two")
+    expect(editor.get_by_text("Sentence 1 of 2")).to_be_visible()
+    open_page(editor, "Simulation")
+    for protocol in ("segment", "character + assist"):
+        editor.get_by_role("button", name=protocol, exact=True).click()
+    press(editor, "Simulate")
+    expect(editor.get_by_role("columnheader", name="WSR prefix")).to_be_visible(timeout=SLOW)
+    open_tab(editor, "Replay")
+    expect(editor.locator(".action")).to_have_text("Types Brücke")
+    enter(editor, "Entry", 2)
+    expect(editor.locator(".turn")).to_contain_text("Dank")
+
+
+def test_guests_are_limited_and_apart(editor, visitor):
+    editor.get_by_text("Share with guests").click()
+    enter(editor, "Characters a sentence", 80)
+    press(editor, "Make a guest link")
+    link = editor.locator("code", has_text="?key=").inner_text().strip()
+    first, second = visitor(link, **PHONE), visitor(link)
+    traffic = []
+    second.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(str(frame))))
+    second.reload()
+    paste(first, "My secret is safe.")
+    expect(first.locator(".ghost")).to_contain_text("Geheimnis", timeout=SLOW)
+    expect(second.locator(".ghost")).to_contain_text("Brücke")
+    assert not any("Geheimnis" in frame or "secret" in frame for frame in traffic)
+    assert first.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    paste(second, "word " * 20)
+    expect(second.get_by_role("alert")).to_contain_text("allows 80 characters")
+    press(editor, "Revoke")
+    first.get_by_label("Translation", exact=True).press_sequentially("Qq")
+    expect(first.get_by_text("Your text is kept")).to_be_visible()
+    expect(visitor(link).get_by_text("This link does not work")).to_be_visible()
+
+
+def test_right_to_left_text_and_a_refused_pair(visitor):
+    page = visitor(guests.invite(guests.Terms([MODEL], "en", "ar"), 1))
+    typed = page.get_by_label("Translation", exact=True)
+    expect(page.get_by_role("alert")).to_contain_text("cannot translate English to Arabic", timeout=SLOW)
+    expect(typed).to_have_css("direction", "rtl")
+    typed.fill("iPhone جسر")
+    typed.press("Control+Enter")
+    expect(page.locator(".result").first).to_have_text("iPhone جسر")

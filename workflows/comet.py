@@ -1,0 +1,75 @@
+"""COMET through the user's own comet-score program, whose libraries cannot share an environment with ours."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from db import corpora as corpus_rows
+from engine import ModelError
+from engine.analysis import metrics
+
+from . import corpora, measures
+from .runs import Outcome, Run
+
+DEFAULT_MODEL = "Unbabel/wmt22-comet-da"
+
+
+def program() -> str | None:
+    return shutil.which(os.environ.get("TRANSLAB_COMET") or "comet-score")
+
+
+def _segment_scores(model: str, rows: list[tuple[str, str, str]]) -> list[float]:
+    """`rows` hold a source, an output and a reference."""
+    found = program()
+    if not found:
+        raise ModelError("comet-score was not found. Install it in its own environment, and set TRANSLAB_COMET to it.")
+    with tempfile.TemporaryDirectory() as name:
+        folder, arguments = Path(name), [found, f"--model={model}", "--quiet", "--only_system"]
+        for option, texts in zip(("sources", "translations", "references"), zip(*rows, strict=True), strict=True):
+            # It reads a text a line, so a line break inside one would shift all that follow.
+            (folder / option).write_text(
+                "".join(" ".join(text.splitlines()) + "\n" for text in texts), encoding="utf-8"
+            )
+            arguments += [f"--{option}", str(folder / option)]
+        try:
+            ran = subprocess.run(
+                [*arguments, f"--to_json={folder / 'scores'}"], capture_output=True, text=True, errors="replace"
+            )
+            if ran.returncode:
+                raise ModelError(f"comet-score failed: {(ran.stderr.strip() or 'no message').splitlines()[-1]}")
+            (segments,) = json.loads((folder / "scores").read_text(encoding="utf-8")).values()
+            return [float(segment["COMET"]) for segment, _ in zip(segments, rows, strict=True)]
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"comet-score did not give one score for each text: {error}") from error
+
+
+def score(run: Run, model: str = DEFAULT_MODEL, reference: str | None = None) -> Outcome:
+    corpus, machines = run.corpus, measures.sides(run.corpus)[1]
+    reference = corpora.reference_of(corpus, reference)
+    rows = {
+        (name, entry.line): (entry.source, entry.translations[name], entry.translations[reference])
+        for entry in corpora.entries(corpus)
+        for name in machines
+        if name in entry.translations and entry.translations.get(reference, "").strip()
+    }
+    if not rows:
+        raise ModelError(f"No entry of {corpus.name} has both a translation in {reference} and a system's.")
+    distinct = list(dict.fromkeys(rows.values()))
+    run.progress(0, len(distinct))
+    values = dict(zip(distinct, _segment_scores(model, distinct), strict=True))
+    run.progress(len(distinct), len(distinct))
+    systems = {}
+    for name in machines:
+        if lines := [line for system, line in rows if system == name]:
+            systems[name] = metrics.Scored(np.array(lines), np.array([(values[rows[name, line]], 1) for line in lines]))
+    document = {
+        "scores": {"comet": metrics.against_best("comet", systems)},
+        "signatures": {"comet": f"model:{model}|reference:{reference}|scale:100"},
+    }
+    corpus_rows.set_measure(corpus, "comet", document)
+    return document | {"message": f"Scored the systems of {corpus.name} with {model}."}

@@ -1,0 +1,69 @@
+"""The playground's loaded models. Loading runs in a thread, so that it holds up only those who wait for that model."""
+
+import gc
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+import engine
+from engine.errors import OutOfMemory
+from engine.models.downloads import downloaded_bytes
+
+from .editor_messages import Choice, Reply
+from .runs import locate
+
+if TYPE_CHECKING:
+    from engine import Translator
+    from engine.models.loading import Model
+
+_KEPT_MODELS = 3
+
+
+class Shelf:
+    def __init__(self, on_loaded: Callable[[], None]) -> None:
+        self._on_loaded, self._loader = on_loaded, ThreadPoolExecutor(1)
+        self._models: OrderedDict[str, Future[Model]] = OrderedDict()
+        self._translators: dict[tuple[str, str, str], Translator] = {}
+        self._began: dict[str, tuple[float, int]] = {}
+
+    def translator(self, choice: Choice) -> "Translator | None":
+        """None while its model loads."""
+        name, key = choice.model, (choice.model, choice.source_lang, choice.target_lang)
+        if name not in self._models:
+            self._keep(_KEPT_MODELS - 1)
+            self._began[name] = time.monotonic(), downloaded_bytes(name)
+            self._models[name] = self._loader.submit(_load, name)
+            self._models[name].add_done_callback(lambda _: self._on_loaded())
+        self._models.move_to_end(name)
+        if not self._models[name].done():
+            return None
+        if error := self._models[name].exception():
+            del self._models[name]
+            if isinstance(error, OutOfMemory) and self._keep(0):
+                return self.translator(choice)
+            raise error
+        if key not in self._translators:
+            self._translators[key] = engine.Translator(self._models[name].result(), *key[1:])
+        return self._translators[key]
+
+    def _keep(self, count: int) -> bool:
+        """Let go of all but the latest loaded models. Whether there were any."""
+        loaded = [name for name, model in self._models.items() if model.done()]
+        for name in (surplus := loaded[: max(0, len(loaded) - count)]):
+            del self._models[name]
+            self._translators = {key: one for key, one in self._translators.items() if key[0] != name}
+            gc.collect()
+        return bool(surplus)
+
+    def progress(self, name: str) -> Reply:
+        began, had = self._began[name]
+        return {"seconds": round(time.monotonic() - began), "megabytes": (downloaded_bytes(name) - had) // 10**6}
+
+
+def _load(name: str) -> "Model":
+    model = engine.load_model(locate(name), on_cpu="compact")
+    model.name = name
+    model.vocabulary.prepare()
+    return model

@@ -1,0 +1,117 @@
+"""Simulating a user over a corpus, and reading the results."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import engine
+from db import editor, simulations
+from db.simulations import Simulation, delete, first_line, of_corpus, size, turns
+from engine import InputError
+from engine.analysis import metrics
+from engine.imt.constraints import GapRule
+from engine.imt.effort import MEMORY_SENTENCES, Effort, Protocol, Task
+
+from . import corpora
+from .runs import Outcome, Run
+
+if TYPE_CHECKING:
+    from engine import Translator
+
+__all__ = ["Simulation", "delete", "first_line", "of_corpus", "size", "turns"]
+
+Row = dict[str, Any]
+
+_SENTENCES_PER_STEP = 96
+
+
+def simulate(
+    run: Run,
+    model: str,
+    protocol: str,
+    assist: bool | None = None,
+    beams: int = 1,
+    gap_rule: GapRule = "first-token",
+    reference: str | None = None,
+    skip: int = 0,
+    limit: int | None = None,
+    device: str | None = None,
+    precision: str | None = None,
+) -> Outcome:
+    """Sentences already simulated under the same signature are reused."""
+    corpus, reference = run.corpus, corpora.reference_of(run.corpus, reference)
+    assist = protocol == "character" if assist is None else assist
+    rules = Protocol(protocol, beams, assist, gap_rule if protocol == "segment" else "first-token")
+    lines = [
+        entry.line
+        for entry in corpora.entries(corpus, limit, skip + 1)
+        if entry.source.strip() and entry.translations.get(reference, "").strip()
+    ]
+    if not lines:
+        raise InputError(f"None of these entries of {corpus.name} has both a source and a translation in {reference}.")
+    loaded = run.translator(model, device, precision).model
+    about = {"model": model, "revision": loaded.revision, "precision": loaded.precision, "reference": reference}
+    signature = "|".join([*(f"{name}:{value}" for name, value in about.items()), rules.signature])
+    simulation = simulations.ensure(corpus.id, signature, about | {"protocol": asdict(rules)})
+
+    known, reasons = simulations.counts(simulation.id), []
+    for batch in run.in_steps([line for line in lines if line not in known], _SENTENCES_PER_STEP):
+        results = run.team.share(partial(_measure, rules=rules), _tasks(corpus, reference, batch, rules.assist))
+        by_line = list(zip(batch, results, strict=True))
+        simulations.add(simulation.id, [one | {"line": line} for line, one in by_line if not isinstance(one, str)])
+        reasons += [f"Entry {line}: {one}" for line, one in by_line if isinstance(one, str)]
+
+    known = simulations.counts(simulation.id)
+    counts = [known[line] for line in lines if line in known]
+    if not counts:
+        raise InputError(reasons[0])
+    effort = Effort.total(one["effort"] for one in counts)
+    rates, signatures = effort.rates(), metrics.signatures(corpus.target_lang, 1)
+    scores = {name: metrics.corpus_score(name, [one[name] for one in counts]) for name in signatures}
+    figures = ", ".join(f"{metrics.NAMES[name]} {value:.1f}" for name, value in (rates | scores).items())
+    message = f"{model}, {rules.label}, {len(counts):,} sentences: {figures}."
+    message += f" {len(reasons):,} were left out. {reasons[0]}" if reasons else ""
+    return {
+        **rates,
+        **scores,
+        "sentences": len(counts),
+        "left_out": len(reasons),
+        "counts": effort._asdict(),
+        "signature": signature,
+        "metric_signatures": signatures,
+        "message": message,
+    }
+
+
+def _tasks(corpus: corpora.Corpus, reference: str, lines: Sequence[int], with_memory: bool) -> list[Task]:
+    """A sentence's memory is the references before it, so its result does not depend on which others are simulated."""
+    reach = MEMORY_SENTENCES if with_memory else 0
+    first = max(1, lines[0] - reach)
+    entries = list(corpora.entries(corpus, lines[-1] - first + 1, first))
+    texts = [entry.translations.get(reference, "").strip() for entry in entries]
+    return [
+        Task(entries[at].source, texts[at], texts[max(0, at - reach) : at]) for at in (line - first for line in lines)
+    ]
+
+
+def _measure(translator: "Translator", tasks: Sequence[Task], rules: Protocol) -> list[Row | str]:
+    results: list[Row | str] = []
+    for task, trace in zip(tasks, engine.simulate(translator, tasks, rules), strict=True):
+        if isinstance(trace, str):
+            results.append(trace)
+            continue
+        (statistics,) = metrics.sentence_statistics(translator.target_lang, [trace.first], [task.reference])
+        replay = [turn.for_replay() for turn in trace.turns]
+        results.append({"counts": statistics | {"effort": trace.effort}, "first": trace.first, "turns": replay})
+    return results
+
+
+def results(chosen: Sequence[Simulation]) -> list[tuple[Row, dict[int, Row]]]:
+    """Each simulation's settings, and its counts by line."""
+    return [(simulation.settings, simulations.counts(simulation.id)) for simulation in chosen]
+
+
+def people(corpus: corpora.Corpus) -> list[Row]:
+    """The effort of those who used the editor in this corpus's language pair."""
+    return editor.efforts(corpus.source_lang, corpus.target_lang)
