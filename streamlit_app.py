@@ -28,6 +28,8 @@ RESEARCHER_PAGES = (
 
 
 def main() -> None:
+    # First, or the browser fetches each page's icon from Google to use as the tab's.
+    st.set_page_config(page_icon=frame.ICON)
     path = urlsplit(st.context.url or "").path.strip("/")
     if path in BY_LINK:
         st.navigation(

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections import defaultdict
 from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
@@ -12,23 +13,27 @@ from workflows import guests
 
 from .common import corpus_arguments, read_pairs, show
 
-# Resolves after the frame in which the key's suggestion is painted.
+# `painted` resolves to the delays until the key's next words, and the whole suggestion, are on the screen.
 WATCH = """(input) => {
-  const ghost = input.parentElement.querySelector(".ghost");
+  const [box, ghost] = [input.parentElement, input.parentElement.querySelector(".ghost")];
   let pressed;
   input.addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
   input.addEventListener("input", (event) => {
     const since = pressed ?? event.timeStamp;
     pressed = null;
-    window.painted = new Promise((done) => {
-      const shown = () => requestAnimationFrame(() => {
+    const shown = (ready) => new Promise((done) => {
+      const check = () => ready() && (observer.disconnect(), requestAnimationFrame(() => {
         const channel = new MessageChannel();
-        channel.port1.onmessage = () => done([performance.now() - since, ghost.textContent]);
+        channel.port1.onmessage = () => done(performance.now() - since);
         channel.port2.postMessage(0);
-      });
-      if (ghost.textContent) return shown();
-      new MutationObserver((_, observer) => (observer.disconnect(), shown())).observe(ghost, { childList: true });
+      }));
+      const observer = new MutationObserver(check);
+      observer.observe(box, { attributes: true });
+      check();
     });
+    const whole = () => box.ariaBusy === "false";
+    window.painted = Promise.all([shown(() => ghost.textContent || whole()), shown(whole)])
+      .then((delays) => [...delays, ghost.textContent]);
   });
 }"""
 
@@ -38,7 +43,7 @@ def main() -> None:
     parser.add_argument("--no-assist", action="store_true")
     options = parser.parse_args()
     pairs = read_pairs(options)
-    delays: dict[bool, list[float]] = {True: [], False: []}
+    delays: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as playwright:
         os.environ["TRANSLAB_DB"] = str(server.database)
         page = launch_chromium(playwright).new_page()
@@ -50,20 +55,19 @@ def main() -> None:
             page.get_by_role("button", name="Paste a text").click()
             page.get_by_label("Your text").fill(source)
             page.get_by_role("button", name="Use this text").click()
-            ghost.wait_for(timeout=180_000)
+            page.wait_for_selector(".typing[aria-busy=false]", timeout=180_000)
             ahead, written = ghost.text_content() or "", 0
             for key in reference[:-1]:
                 agrees, written = ahead.startswith(key), written + 1
-                if agrees and len(ahead) == 1:
-                    break  # the suggestion ends here, so nothing is left to paint
                 page.wait_for_timeout(40 if agrees and written % 5 else 150)
                 page.keyboard.type(key)
-                milliseconds, ahead = page.evaluate("painted")
-                delays[agrees].append(milliseconds)
+                start, whole, ahead = page.evaluate("painted")
+                for name, delay in ({"Agrees": whole} if agrees else {"Next words": start, "Whole": whole}).items():
+                    delays[name].append(delay)
             typed.press("Control+Enter")
     rows = [
         [name, str(len(found)), f"{median(found):.0f}", f"{quantiles(found, n=20)[-1]:.0f}"]
-        for name, found in (("Agrees with the suggestion", delays[True]), ("Needs the model", delays[False]))
+        for name, found in delays.items()
     ]
     show(f"{options.model}, key to paint", ["", "keys", "median ms", "p95 ms"], rows)
 

@@ -56,7 +56,7 @@ async def typist(session: Any, link: str, number: int, delays: list[float]) -> N
 
 
 async def measure(server: Server, study: studies.Study, options: argparse.Namespace) -> list[list[str]]:
-    process, rows = psutil.Process(server.process.pid), []
+    process, rows = psutil.Process(server.process.pid), list[list[str]]()
 
     async def phase(name: str, work: Callable[[Browser, list[float]], Awaitable[None]], people: list[Browser]) -> None:
         delays: list[float] = []

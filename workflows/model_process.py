@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TextIO
@@ -27,17 +27,20 @@ from .model_shelf import Shelf
 if TYPE_CHECKING:
     from engine.imt.translator import Sentence
 
+Tell = Callable[[Reply], None]  # sends a reply without giving up the turn
+
 _PROGRESS_SECONDS = 0.5
 _PAUSE_SECONDS = 0.12  # extras wait this long, in which a typist's next key usually comes
 
 
-def _suggest(sentence: "Sentence", request: Request) -> Iterator[Reply]:
+def _suggest(sentence: "Sentence", request: Request, tell: Tell) -> Iterator[Reply]:
     if request.assist and not (request.segments or request.reject or request.complete or request.finish):
         ask = partial(sentence.autocomplete, request.prefix, request.memory, beams=request.beams)
+        found = ask(on_start=lambda text: tell({"start": text}))
     else:
         fixed = request.model_dump(include={"prefix", "segments", "complete", "finish", "reject", "beams"})
         ask = partial(sentence.suggest, **fixed)
-    found = ask()
+        found = ask()
     yield {"parts": found.parts(len(request.prefix)), "cut_off": found.cut_off}
     shaded = ask(confidence=True)
     if shaded.text == found.text:
@@ -53,12 +56,12 @@ def _doubts(found: Suggestion) -> list[tuple[int, float]]:
     ]
 
 
-def _alternatives(sentence: "Sentence", request: Request) -> Iterator[Reply]:
+def _alternatives(sentence: "Sentence", request: Request, tell: Tell) -> Iterator[Reply]:
     options = sentence.alternatives(request.prefix, 5 + min(len(request.reject), 20), complete=request.complete)
     yield {"alternatives": [option._asdict() for option in options if option.word not in request.reject][:5]}
 
 
-def _watch(sentence: "Sentence", request: Request) -> Iterator[Reply]:
+def _watch(sentence: "Sentence", request: Request, tell: Tell) -> Iterator[Reply]:
     """One turn of each protocol at a time, with whole suggestions."""
     if not request.reference.strip():
         raise engine.InputError("Give the translation that the simulated user should aim for.")
@@ -130,7 +133,10 @@ class Desk:
             with self._changed:
                 if reply.get("done") and self._tasks.get(client) is task:
                     del self._tasks[client]
-            print(json.dumps([client, reply | {"id": task.request.id}]), file=self._output, flush=True)
+            self._tell(client, task.request, reply)
+
+    def _tell(self, client: int, request: Request, reply: Reply) -> None:
+        print(json.dumps([client, reply | {"id": request.id}]), file=self._output, flush=True)
 
     def _advance(self, client: int, task: _Task) -> Reply:
         request, about = task.request, {}
@@ -145,7 +151,7 @@ class Desk:
             last = self._latest.get(client)
             same = last and (last.translator, last.source) == (translator, request.source)
             task.sentence = self._latest[client] = last if last and same else translator.open(request.source)
-            task.replies = _ANSWERS[request.action](task.sentence, request)
+            task.replies = _ANSWERS[request.action](task.sentence, request, partial(self._tell, client, request))
         reply = next(task.replies, {"done": True})
         task.urgent, task.due = False, time.monotonic() + (_PAUSE_SECONDS if "parts" in reply else 0)
         return reply | about

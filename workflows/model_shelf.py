@@ -1,11 +1,14 @@
 """The playground's loaded models. Loading runs in a thread, so that it holds up only those who wait for that model."""
 
 import gc
+import os
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
+
+import psutil
 
 import engine
 from engine.errors import OutOfMemory
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
     from engine.models.loading import Model
 
 _KEPT_MODELS = 3
+_SMALL_WIDTH = 512
+_CORES = int(os.environ.get("OMP_NUM_THREADS") or psutil.cpu_count(logical=False) or 1)
 
 
 class Shelf:
@@ -44,6 +49,7 @@ class Shelf:
             if isinstance(error, OutOfMemory) and self._keep(0):
                 return self.translator(choice)
             raise error
+        _share_cores(self._models[name].result())
         if key not in self._translators:
             self._translators[key] = engine.Translator(self._models[name].result(), *key[1:])
         return self._translators[key]
@@ -60,6 +66,15 @@ class Shelf:
     def progress(self, name: str) -> Reply:
         began, had = self._began[name]
         return {"seconds": round(time.monotonic() - began), "megabytes": (downloaded_bytes(name) - had) // 10**6}
+
+
+def _share_cores(model: "Model") -> None:
+    """A small model's threads wait for each other many times a step, so one that shares a core holds all up."""
+    import torch
+
+    small = getattr(model.config, "hidden_size", 0) <= _SMALL_WIDTH
+    if torch.get_num_threads() != (threads := max(1, min(_CORES, (os.cpu_count() or 1) - small))):
+        torch.set_num_threads(threads)
 
 
 def _load(name: str) -> "Model":

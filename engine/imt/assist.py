@@ -1,6 +1,7 @@
 """Completion that saves keys: the next words byte by byte, from the model, the source and earlier translations."""
 
 import codecs
+from collections.abc import Callable
 
 from ..models.tree import Node
 from .letters import Speller
@@ -12,7 +13,8 @@ _MOST_BYTES = 60
 
 
 class Assist:
-    def __init__(self, search: Search, start: Node, recall: Recall) -> None:
+    def __init__(self, search: Search, start: Node, recall: Recall, on_start: Callable[[str], None] | None = None) -> None:
+        self._on_start = on_start
         self._speller, self._recall, self._enough = Speller(search, start), recall, search.enough
 
     def extend(self, prefix: str) -> Steps[tuple[str, bool]]:
@@ -28,6 +30,8 @@ class Assist:
             if byte is None:
                 break
             if byte == ord(" ") and (spaces := spaces + 1) == _WORDS:
+                if self._on_start:
+                    self._on_start(place.text.decode())
                 return place.text.decode() + " ", False
             place = yield from self._speller.advance(place, byte)
         return place.text.decode(errors="ignore"), False

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..models.tree import Need, Node
 from .recall import END
-from .search import Search, Steps
+from .search import ROWS_PER_PASS, Search, Steps
 
 _PATHS = 4
 _LEAST_SHARE = 0.02
 _KEPT_VALUES = 800_000
-_ROWS_AHEAD = 8
+_ROWS_AHEAD = 3
 
 
 class Path(NamedTuple):
@@ -91,13 +91,19 @@ class Speller:
                 self._tables[path.node] = self._tables.pop(path.node)
         nodes = [path.node for path in paths if path.node not in self._tables]
         if any(node.logits is None for node in nodes):
-            yield Need(nodes, logits=True, guess=lambda: self._ahead(paths))
+            yield Need(nodes, logits=True, guess=lambda: self._guesses(paths, nodes))
         for node in nodes:
             assert node.logits is not None
             table = node.logits.softmax(0).cpu().numpy()
             self._tables[node] = table.take(self._order), sum(float(table[end]) for end in self._vocabulary.ends)
         while len(self._tables) > max(3 * _PATHS, _KEPT_VALUES // len(self._order)):
             del self._tables[next(iter(self._tables))]
+
+    def _guesses(self, paths: list[Path], nodes: list[Node]) -> list[Node]:
+        drafter, ahead = self._search.drafter, self._ahead(paths)
+        missing = [node for node in nodes if node.state is None]
+        rows = ROWS_PER_PASS - len(missing) - len(ahead)
+        return ahead + (drafter.guesses(missing + ahead[:1], rows, self._search.max_depth) if drafter else [])
 
     def _ahead(self, paths: list[Path]) -> list[Node]:
         """The likeliest longer tokens, which the next few bytes would otherwise ask for one pass at a time."""

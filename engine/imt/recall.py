@@ -56,7 +56,7 @@ class Recall:
         options = np.array(sorted({*likeliest[chances[likeliest] > 0].tolist(), *recalled.tolist()}), dtype=int)
         own = counts[:, options]
         scale = np.concatenate([counts[:-_REGIONS].sum(1), longest.max(1)])[:, None] + 0.5
-        general = np.broadcast_to(np.log1p([[word], [surprisal]]), (2, len(options)))
+        general = np.broadcast_to(np.log1p(np.array([[word], [surprisal]])), (2, len(options)))
         model = chances[None, options]
         return options, np.concatenate([np.log(model + 1e-5) / 4, model, general, np.log1p(own), own / scale]).T
 

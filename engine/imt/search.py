@@ -22,7 +22,7 @@ T = TypeVar("T")
 Steps = Generator[Need, None, T]
 
 # The kernels read the weights once for up to this many rows.
-_ROWS_PER_PASS = 12
+ROWS_PER_PASS = 12
 _SPELLINGS = 4  # of an unfinished word, followed at once
 
 
@@ -112,7 +112,7 @@ class Search:
 
         def guess() -> list[Node]:
             forced = sum(map(_uncached, missing))
-            rows = _ROWS_PER_PASS - forced if forced < _ROWS_PER_PASS - 3 else _ROWS_PER_PASS - 1
+            rows = ROWS_PER_PASS - forced if forced < ROWS_PER_PASS - 3 else ROWS_PER_PASS - 1
             guesses.extend(drafter.guesses(missing, rows, self.max_depth))
             return guesses
 

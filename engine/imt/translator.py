@@ -162,9 +162,18 @@ class Sentence:
         return self._serve(beams, lambda search, tree: self.steps(search, tree, constraint, confidence))
 
     def autocomplete(
-        self, prefix: str = "", memory: Sequence[str] = (), *, beams: int = 1, confidence: bool = False
+        self,
+        prefix: str = "",
+        memory: Sequence[str] = (),
+        *,
+        beams: int = 1,
+        confidence: bool = False,
+        on_start: Callable[[str], None] | None = None,
     ) -> Suggestion:
-        """Like `suggest`, but the next words also draw on the source and on `memory`, the translations accepted so far."""
+        """Like `suggest`, but the next words also draw on the source and on `memory`, the translations so far.
+
+        `on_start` gets the text up to those words, before the rest is computed.
+        """
         check_beams(beams)
         if isinstance(memory, str):
             raise InputError("memory takes a list of texts, not one text.")
@@ -173,7 +182,7 @@ class Sentence:
         return self._serve(
             beams,
             lambda search, tree: self.assisted_steps(
-                search, tree, prefix, Assist(search, tree.start, recall), confidence
+                search, tree, prefix, Assist(search, tree.start, recall, on_start), confidence
             ),
         )
 

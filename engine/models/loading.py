@@ -179,6 +179,8 @@ def load_pretrained(name: str, place: torch.device, dtype: torch.dtype) -> Pretr
     """`place` is where it must fit; it is still on the CPU."""
     location = str(on_disk(name) or name)  # a model that is here needs no word with the hub
     transformers.logging.disable_progress_bar()
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()  # its advice is for a model's authors; what matters is checked below
     try:
         config = transformers.AutoConfig.from_pretrained(location, trust_remote_code=False)
         revision = _revision(name)
@@ -194,6 +196,8 @@ def load_pretrained(name: str, place: torch.device, dtype: torch.dtype) -> Pretr
         raise ModelError(
             f"Could not load {name}. Check the hub name or folder, and the connection. ({reason})"
         ) from error
+    finally:
+        transformers.logging.set_verbosity(verbosity)
     if missing := sorted(report["missing_keys"]):
         raise ModelError(f"{name} lacks weights that a translator or language model needs, such as {missing[0]}.")
     if not config.is_encoder_decoder and "ForMaskedLM" in str(config.architectures):

@@ -172,7 +172,8 @@ class Editor {
     }
     work.save();
     if (work.unsaved) this.problem.textContent = "This browser cannot store your work. Export it before you leave the page.";
-    requestAnimationFrame(() => this.drawCounters());
+    // While the model works, painting would take one of its cores.
+    if (!this.since || !this.ready || this.mode !== "prefix") requestAnimationFrame(() => this.drawCounters());
   }
 
   accept(text) {
@@ -258,7 +259,10 @@ class Editor {
       ["Response", this.milliseconds === null ? "–" : `${this.milliseconds} ms`, "From your last action to its suggestion"],
       ["Device", this.device || "–", "Where the model runs, and its precision"],
     ];
-    this.counters.replaceChildren(...figures.map(([name, value, title]) => h("div", { title, "data-counter": name }, h("div", { class: "muted small" }, name), h("b", {}, String(value)))));
+    figures.forEach(([name, value, title], index) => {
+      const cell = this.counters.children[index] ?? this.counters.appendChild(h("div", { title, "data-counter": name }, h("div", { class: "muted small" }, name), h("b")));
+      if (cell.lastChild.textContent !== String(value)) cell.lastChild.textContent = value;
+    });
   }
 
   drawList() {

@@ -14,7 +14,7 @@ class TypingPane {
     this.box = h("div", { class: "typing" }, this.input, h("div", { class: "mirror text", "aria-hidden": "true" }, this.echo, h("wbr"), this.ghost, "\u200b"));
     this.options = h("span", { class: "options" });
     const keepFocus = { onpointerdown: (event) => event.preventDefault(), class: "chip" };
-    this.tools = [button("Take a word", () => this.takeWord("mouse"), keepFocus), button("Not this word", () => this.refuse("mouse"), keepFocus)];
+    this.tools = [button("Take a word", () => this.nextWord && this.takeWord("mouse"), keepFocus), button("Not this word", () => this.nextWord && this.refuse("mouse"), keepFocus)];
     this.element = h("div", {}, this.box, h("div", { class: "chips" }, this.tools, this.options));
   }
 
@@ -26,7 +26,7 @@ class TypingPane {
     }
     this.input.value = sentence.typed;
     this.suggestion = sentence.accepted === sentence.typed ? sentence.typed : null;
-    this.doubts = new Map();
+    Object.assign(this, { doubts: new Map(), partial: false });
     this.follow();
   }
 
@@ -37,6 +37,11 @@ class TypingPane {
   /** What the user sees, and so what Enter accepts. */
   get text() {
     return (this.suggestion ?? this.input.value).trim();
+  }
+
+  /** The suggestion, or the rest of it, is still on its way. */
+  get busy() {
+    return this.suggestion === null || this.partial;
   }
 
   get nextWord() {
@@ -70,7 +75,7 @@ class TypingPane {
     this.suggestion = null;
     this.draw();
     this.editor.suggest({ prefix: this.input.value, ...this.rejection() }, (reply) => {
-      if (reply.parts) [this.suggestion, this.doubts] = [reply.parts.join(""), new Map()];
+      if (reply.start || reply.parts) Object.assign(this, { suggestion: reply.start ?? reply.parts.join(""), partial: !reply.parts, doubts: new Map() });
       if (reply.doubts) this.doubts = new Map(reply.doubts);
       if (reply.done) this.offerSoon(0);
       else this.draw();
@@ -99,10 +104,11 @@ class TypingPane {
     this.echo.textContent = typed;
     this.ghost.replaceChildren(...ahead, this.suggestion?.slice(at) ?? "");
     // The box keeps its height while a suggestion is on its way, so that nothing below it jumps.
-    this.box.style.minHeight = this.suggestion === null ? `${this.height ?? 0}px` : "";
-    if (this.suggestion !== null) requestAnimationFrame(() => (this.height = this.box.offsetHeight));
+    this.box.style.minHeight = this.busy ? `${this.height ?? 0}px` : "";
+    this.box.setAttribute("aria-busy", this.busy);
+    if (!this.busy) requestAnimationFrame(() => (this.height = this.box.offsetHeight));
     this.options.replaceChildren();
-    for (const tool of this.tools) tool.disabled = !this.nextWord;
+    for (const tool of this.tools) tool.disabled = this.suggestion !== null && !this.nextWord;
   }
 
   offerSoon(delay = 200) {
@@ -148,7 +154,7 @@ class TypingPane {
 
   onKey(event) {
     if (event.isComposing || event.keyCode === 229) return;
-    const waiting = this.suggestion === null && this.editor.line.question && this.editor.ready;
+    const waiting = this.busy && this.editor.line.question && this.editor.ready;
     if (event.key === "Enter") {
       // Control keeps the typed text alone. A plain Enter never accepts a suggestion that has not been seen.
       if (event.ctrlKey || event.metaKey) this.editor.accept(this.input.value.trim());

@@ -32,14 +32,16 @@ def _files(key: str, with_source: bool) -> tuple[imports.Upload, list[UploadedFi
         == "One file"
     ):
         file = st.file_uploader("CSV, TSV, XLSX, JSON Lines, TMX, XLIFF or WMT XML", key=f"table {key}")
-        return imports.Upload(file and as_file(file)), [file] if file else []
+        return imports.Upload(as_file(file) if file else None), [file] if file else []
     st.caption(
         "One sentence a line, in the same order in every file, or WMT's SGML. Each translation is named after its file."
     )
     source = st.file_uploader("Source", key=f"source {key}") if with_source else None
     humans = st.file_uploader("Human translations", accept_multiple_files=True, key=f"humans {key}")
     systems = st.file_uploader("System outputs", accept_multiple_files=True, key=f"systems {key}")
-    upload = imports.Upload(None, source and as_file(source), list(map(as_file, humans)), list(map(as_file, systems)))
+    upload = imports.Upload(
+        None, as_file(source) if source else None, list(map(as_file, humans)), list(map(as_file, systems))
+    )
     return upload, [source, *humans, *systems] if source else [] if with_source else [*humans, *systems]
 
 

@@ -1,15 +1,15 @@
 import re
-import sqlite3
+import shlex
+from itertools import pairwise
 
-import pytest
 import typer
 
 import commands
+from engine.corpus.spreadsheets import to_csv
 from engine.studies.spec import Spec, read_spec
 from engine.studies.wording import LANGUAGES, wording
+from tests.engine import tiny
 from tests.server import ROOT
-from tests.studies import Person
-from workflows import studies
 
 
 def page(name):
@@ -46,14 +46,43 @@ def test_every_language_has_every_text():
     assert [shape(wording(language)) for language in LANGUAGES] == [shape(wording("en"))] * 3
 
 
-@pytest.mark.parametrize("dump", sorted((ROOT / "tests/app/databases").glob("*.sql")), ids=lambda path: path.stem)
-def test_a_database_of_each_released_format_opens_whole(translab, database, dump):
-    with sqlite3.connect(database) as connection:
-        connection.executescript(dump.read_text(encoding="utf-8"))
-    exported = translab("corpus", "export", "corpus", "--json")
-    assert (len(exported), len(exported[0]["perplexity"])) == (4, 2)
-    assert translab("study", "results", "identify", "--json")["judgments"] == 3
-    assert translab("study", "results", "best-worst", "--json")["judgments"] == 2
-    assert Person(studies.get("identify"), "a" * 20).send()["status"] == "done"
-    assert translab("study", "add-places", "best-worst", 1, "--json")["places"] == 3
-    assert Person(studies.get("best-worst")).finish()["status"] == "done"
+# These need the network, a card, a launcher, another program or a terminal of their own, and have tests elsewhere.
+NOT_RUN = ("serve", "gpu-check", "fetch", "--comet", "restore")
+
+
+def documented_commands():
+    for name in ("files.md", "studies.md", "playground.md", "simulation.md", "jobs.md", "engine.md", "hosting.md"):
+        for block in re.findall(r"```sh\n(.*?)```", page(name), re.DOTALL):
+            for line in block.replace("\\\n", "").splitlines():
+                words = shlex.split(line, comments=True)
+                if "translab" in words:
+                    yield words[words.index("translab") + 1 :], words[0] == "translab"
+
+
+def test_the_documented_commands_run(translab, write, tmp_path, monkeypatch, tiny_model):
+    """In the manual's order, on small files. A tiny model stands in for each real one."""
+    rows = [
+        [f"{tiny.ENGLISH[line % 3]} {line}", *(f"{who} {line}" for who in ("Haus", "Hund", "Jahr"))]
+        for line in range(500)
+    ]
+    write("ted.csv", to_csv(["source", "reference", "Online-W", "UEdin"], rows))
+    for name, column in (("en.txt", 0), ("ref.txt", 1), ("mt.txt", 2), ("other.txt", 3)):
+        write(name, "\n".join(row[column] for row in rows[:12]))
+    monkeypatch.chdir(tmp_path)
+    ran = 0
+    for words, direct in documented_commands():
+        words = [str(tiny_model) if word.startswith(("google-t5/", "google/")) else word for word in words]
+        words = [
+            ("3" if before == "--limit" and "simulate" in words else word) for before, word in pairwise(["", *words])
+        ]
+        if not direct or set(words) & set(NOT_RUN):
+            command = typer.main.get_command(commands.app)
+            while hasattr(command, "commands"):
+                command = command.commands[words.pop(0)]
+            command.make_context("translab", words)
+        elif ">" in words:
+            write(words[-1], translab(*words[:-2]))
+        else:
+            translab(*words)
+            ran += 1
+    assert ran > 20

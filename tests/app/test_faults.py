@@ -87,7 +87,7 @@ def test_a_locked_database(translab, database, monkeypatch):
 def test_a_port_in_use(translab):
     with (
         socket.create_server(("127.0.0.1", 0)) as taken,
-        pytest.raises(SystemExit, match="already in use. Choose another"),
+        pytest.raises(SystemExit, match=r"already in use\. Choose another"),
     ):
         translab("serve", "--port", taken.getsockname()[1])
 

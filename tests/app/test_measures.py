@@ -99,5 +99,5 @@ def test_comet_through_a_stand_in_program(translab, write, monkeypatch):
     monkeypatch.setenv("TRANSLAB_COMET", str(program))
     scores = translab("corpus", "evaluate", "c", "--comet", "--json")["scores"]["comet"]
     assert {name: one["value"] for name, one in scores.items()} == pytest.approx({"--short": 20, "long": 40})
-    with pytest.raises(SystemExit, match="comet-score failed: .*no such model"):
+    with pytest.raises(SystemExit, match=r"comet-score failed: .*no such model"):
         translab("corpus", "evaluate", "c", "--comet", "--comet-model=broken")

@@ -96,3 +96,8 @@ def load_model(page):
     expect(download.or_(page.locator(".typing"))).to_be_visible()
     if download.is_visible():
         download.click()
+
+
+def record_frames(page, frames):
+    """Adds what the page's websockets receive to `frames`."""
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))

@@ -16,7 +16,7 @@ from tests.server import ROOT, Server, free_port
 from tests.studies import Person, launch, make_corpus
 from workflows import access, demo, guests, studies
 
-from .actions import advance_to, download, open_page, open_tab, press
+from .actions import advance_to, download, open_page, open_tab, press, record_frames
 
 BY_LINK = {"identify", "best_worst", "guest"}
 RESEARCHER_PAGES = sorted({path.stem for path in (ROOT / "pages").glob("[a-z]*.py")} - BY_LINK)
@@ -66,7 +66,7 @@ def test_every_door_with_every_role_on_a_cold_server(visitor, server, tmp_path):
             if role in entrances:
                 page.goto(entrances[role])
                 expect(page.locator("[data-step=consent], .typing, .tl.info").first).to_be_visible()
-            page.on("websocket", lambda one, seen=traffic: one.on("framereceived", lambda frame: seen.append(frame)))
+            record_frames(page, traffic)
             for name in ["results", *RESEARCHER_PAGES]:
                 query = {"study": study.name, "key": keys.get(role, ""), "model": model}
                 page.goto(str(httpx.URL(f"{cold.url}/{name.replace('overview', '')}", params=query)))
@@ -103,7 +103,7 @@ def test_every_door_with_every_role_on_a_cold_server(visitor, server, tmp_path):
             }
         press(researcher, "Sign out")
         assert passable(cold, keys["researcher"], study, model, files[-1]) == set()
-        assert all(url.startswith((cold.url, "blob:", "data:")) for url in requested)
+        assert [url for url in requested if not url.startswith((cold.url, "blob:", "data:"))] == []
         assert "OUTSIDE" not in cold.log.read_text()
     access.remember_address("127.0.0.1", server.port)
 
@@ -157,9 +157,7 @@ def test_a_guest_link_s_limits(server):
 def test_one_participant_s_link_gives_nothing_of_another_s(server):
     make_corpus("apart")
     study = launch(corpus="apart", access="personal")
-    first, second = (
-        Person(study, re.split("[=#]", link)[-1]) for _, link in studies.personal_links(study, ["a", "b"], None)
-    )
+    first, second = (Person(study, re.split("[=#]", link)[-1]) for link in studies.personal_links(study, 2).values())
     first.finish()
     assert second.send()["answered"] == []
     second.withdraw()

@@ -10,7 +10,7 @@ from engine.corpus.formats import read_sheet
 from engine.corpus.sheets import Texts
 from workflows import guests, imports
 
-from .actions import PHONE, choose, enter, load_model, open_page, open_tab, press
+from .actions import PHONE, choose, enter, load_model, open_page, open_tab, press, record_frames
 
 SLOW = 180_000
 MODEL = "google-t5/t5-small"
@@ -157,12 +157,12 @@ def test_guests_are_limited_and_apart(editor, visitor):
     link = editor.locator("code", has_text="?key=").inner_text().strip()
     first, second = visitor(link, **PHONE), visitor(link)
     traffic = []
-    second.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(str(frame))))
+    record_frames(second, traffic)
     second.reload()
     paste(first, "My secret is safe.")
     expect(first.locator(".ghost")).to_contain_text("Geheimnis", timeout=SLOW)
     expect(second.locator(".ghost")).to_contain_text("Brücke")
-    assert not any("Geheimnis" in frame or "secret" in frame for frame in traffic)
+    assert not any("Geheimnis" in frame or "secret" in frame for frame in map(str, traffic))
     assert first.evaluate("document.documentElement.scrollWidth <= innerWidth")
     paste(second, "word " * 20)
     expect(second.get_by_role("alert")).to_contain_text("allows 80 characters")
