@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import os
 import random
 import resource
@@ -102,6 +103,7 @@ async def measure(server: Server, study: studies.Study, options: argparse.Namesp
         waits.clear()
         await phase("With 10 people typing", steadily, crowd)
         typists.cancel()
+        await asyncio.gather(typists, return_exceptions=True)
         print(f"The typists waited {1e3 * median(waits):.0f} ms for a suggestion, in the median.")
 
         turns, in_flight = options.answers // (4 * len(crowd)), asyncio.Semaphore(50)
@@ -129,6 +131,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=30, help="of each steady phase")
     parser.add_argument("--answers", type=int, default=100_000, help="to give flat out at the end")
     options = parser.parse_args()
+    gc.disable()  # this process's own pauses would count as the server's
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
         os.environ["TRANSLAB_DB"] = str(server.database)

@@ -1,5 +1,6 @@
 """Opening the database, and writing to it without holding up anyone's answer."""
 
+import json
 import os
 import sqlite3
 import threading
@@ -145,6 +146,15 @@ def tuples(sql: str, *parameters: object) -> list[tuple[Any, ...]]:
     """For results too long to make a dictionary of each row."""
     with explained():
         return connect().execute(sql, parameters).fetchall()
+
+
+def columns(names: Sequence[str], sql: str, *parameters: object) -> list[list[Any]]:
+    """A query's named columns, fetched as one row.
+
+    Python gives up the interpreter for each row, and then waits to get it back from any thread that draws a dashboard.
+    """
+    packed = ", ".join(f"json_group_array({name})" for name in names)
+    return list(map(json.loads, tuples(f"SELECT {packed} FROM ({sql})", *parameters)[0]))
 
 
 def row(sql: str, *parameters: object) -> Row | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .connection import Row, change, insert, insert_many, row, rows, tuples
+from .connection import Row, change, columns, insert, insert_many, row, rows, tuples
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,8 @@ def add_answer(
 
 
 def responses(participant_id: int) -> dict[str, Row]:
-    return {
-        found["step"]: json.loads(found["response"])
-        for found in rows("SELECT step, response FROM answers WHERE participant_id = ?", participant_id)
-    }
+    sql = "SELECT step, response FROM answers WHERE participant_id = ?"
+    return dict(zip(*columns(["step", "json(response)"], sql, participant_id), strict=True))
 
 
 def of_study(study_id: int) -> list[Row]:
@@ -108,12 +106,11 @@ def of_study(study_id: int) -> list[Row]:
     return rows(sql, study_id)
 
 
-def item_answers(study_id: int, fields: Sequence[str]) -> list[tuple[Any, ...]]:
-    """Participant, position, item, order shown, milliseconds, time stored, and the named fields of the response."""
-    extracted = ", json_extract(response, ?)" * len(fields)
-    sql = f"""SELECT id, CAST(substr(step, 6) AS INTEGER), item, shown_order, milliseconds, stored_at{extracted}
-              FROM participants JOIN answers ON participant_id = id WHERE study_id = ? AND item IS NOT NULL"""
-    return tuples(sql, *(f"$.{field}" for field in fields), study_id)
+def item_answers(study_id: int, fields: Sequence[str]) -> list[list[Any]]:
+    """Columns: participant, position, item, order shown, milliseconds, time stored, and the response's named fields."""
+    sql = "SELECT * FROM participants JOIN answers ON participant_id = id WHERE study_id = ? AND item IS NOT NULL"
+    names = ["id", "CAST(substr(step, 6) AS INTEGER)", "item", "shown_order", "milliseconds", "stored_at"]
+    return columns([*names, *(f"json_extract(response, '$.{field}')" for field in fields)], sql, study_id)
 
 
 def questionnaire_answers(study_id: int) -> dict[int, Row]:

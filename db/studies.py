@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .connection import Row, change, delete_in_batches, erase_deleted, insert, insert_many, row, rows, tuples
+from .connection import Row, change, columns, delete_in_batches, erase_deleted, insert, insert_many, row, rows, tuples
 
 _SELECT = """SELECT studies.*, source_lang, target_lang, demo FROM studies JOIN corpora ON corpora.id = corpus_id
              WHERE studies.name IS NOT NULL"""
@@ -91,18 +91,15 @@ def add_places(study_id: int, places: Iterable[Row]) -> None:
 def items(study_id: int, numbers: Iterable[int] | None = None) -> dict[int, Row]:
     if numbers is None:
         found = tuples("SELECT number, content FROM items WHERE study_id = ? ORDER BY number", study_id)
-    else:
-        sql = "SELECT number, content FROM items WHERE study_id = ? AND number IN (SELECT value FROM json_each(?))"
-        found = tuples(sql, study_id, json.dumps(list(numbers)))
-    return {number: json.loads(content) for number, content in found}
+        return {number: json.loads(content) for number, content in found}
+    sql = "SELECT number, content FROM items WHERE study_id = ? AND number IN (SELECT value FROM json_each(?))"
+    return dict(zip(*columns(["number", "json(content)"], sql, study_id, json.dumps(list(numbers))), strict=True))
 
 
-def item_fields(study_id: int, fields: Sequence[str]) -> list[tuple[Any, ...]]:
-    """Some fields of every item, such as `texts[0]`. Far quicker than building the items."""
-    columns = ", ".join(["json_extract(content, ?)"] * len(fields))
-    return tuples(
-        f"SELECT {columns} FROM items WHERE study_id = ? ORDER BY number", *(f"$.{field}" for field in fields), study_id
-    )
+def item_fields(study_id: int, fields: Sequence[str]) -> list[list[Any]]:
+    """A column for each field of the items, such as `texts[0]`. Far quicker than building the items."""
+    sql = "SELECT content FROM items WHERE study_id = ? ORDER BY number"
+    return columns([f"json_extract(content, '$.{field}')" for field in fields], sql, study_id)
 
 
 def place(study_id: int, number: int) -> Row:
@@ -119,7 +116,9 @@ def seats(study_id: int, abandoned_before: float) -> list[Row]:
              FROM places LEFT JOIN participants
                   ON participants.study_id = places.study_id AND place = number AND lost_place IS NULL
              WHERE places.study_id = ? ORDER BY number"""
-    return rows(sql, abandoned_before, study_id)
+    names = ("number", "group_number", "condition", "expert", "held")
+    found = zip(*columns(names, sql, abandoned_before, study_id), strict=True)
+    return [dict(zip(names, values, strict=True)) for values in found]
 
 
 def delete(study_id: int) -> None:

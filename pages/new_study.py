@@ -30,6 +30,15 @@ def described() -> Spec:
     return parse_spec(settings)
 
 
+def checked(spec: Spec) -> studies.Check:
+    """Kept while nothing changes, since it reads the corpus."""
+    corpus = corpora.get(spec.corpus)
+    version = spec, corpus, studies.current_scorers(corpus.id)
+    if st.session_state.get("checked", (None,))[0] != version:
+        st.session_state["checked"] = version, studies.check(spec)
+    return st.session_state["checked"][1]
+
+
 def show_check(check: studies.Check) -> None:
     for part in [
         *screening_screen(check.screening.rows()).parts,
@@ -64,7 +73,7 @@ def show_plan(spec: Spec) -> None:
 
 
 frame.researcher_page("New study", "The defaults are the designs of the papers.")
-check = studies.check(described())
+check = checked(described())
 spec, corpus = check.spec, corpora.get(check.spec.corpus)
 st.divider()
 if corpus.demo:

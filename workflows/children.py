@@ -1,6 +1,8 @@
 """Child processes, which start through the same entry as the `translab` command."""
 
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -8,3 +10,11 @@ ROOT = Path(__file__).resolve().parents[1]
 
 def command(*arguments: str) -> list[str]:
     return [sys.executable, str(ROOT / "cli.py"), *arguments]
+
+
+def give_way(niceness: int) -> None:
+    """Let the server, and so the participants, have a core before this process."""
+    import psutil
+
+    with suppress(psutil.AccessDenied):  # it is lower already
+        psutil.Process().nice(niceness if os.name == "posix" else getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 0))

@@ -2,17 +2,18 @@
 
 import time
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from db import corpora, jobs, scores, studies
-from db.corpora import Corpus, System, all_corpora, labels, systems
+from db.corpora import Corpus, System, all_corpora, systems
 from engine import InputError
 from engine.corpus import tmx
 from engine.corpus.formats import OWN_EXPORT
 from engine.corpus.sheets import LABELS, Entry, role_by_name
 from engine.corpus.spreadsheets import WRITERS
 
-__all__ = ["Corpus", "Entry", "System", "all_corpora", "labels", "systems"]
+__all__ = ["Corpus", "Entry", "System", "all_corpora", "systems"]
 
 EXPORT_FORMATS = (*WRITERS, "tmx")
 
@@ -44,6 +45,12 @@ def names(corpus: Corpus) -> tuple[list[str], list[str]]:
     """Of the human translations, and of the systems."""
     found = systems(corpus.id)
     return [one.name for one in found if one.human], [one.name for one in found if not one.human]
+
+
+@lru_cache(maxsize=32)
+def labels(corpus: Corpus) -> tuple[list[str], list[str]]:
+    """Its domains and parts, which never change."""
+    return corpora.labels(corpus.id)
 
 
 def reference_of(corpus: Corpus, name: str | None) -> str:

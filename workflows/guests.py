@@ -54,7 +54,8 @@ class Link:
             target = len(message.prefix) + len(message.reference) + sum(map(len, message.segments))
             if len(message.source) > terms.characters or target > 3 * terms.characters:
                 raise InputError(
-                    f"This link allows {terms.characters:,} characters in a sentence, and {3 * terms.characters:,} in its translation."
+                    f"This link allows {terms.characters:,} characters in a sentence, "
+                    f"and {3 * terms.characters:,} in its translation."
                 )
 
     def seconds_to_wait(self) -> float:

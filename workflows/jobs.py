@@ -103,7 +103,7 @@ def cancel(job: Job) -> None:
 
 def run_in_background(job_id: int) -> None:
     """The child's side. Jobs take turns, since each uses every core, and give way to participants."""
-    psutil.Process().nice(10 if os.name == "posix" else getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 0))
+    children.give_way(15)
     with lock(f"job-{job_id}"), suppress(*USER_ERRORS):  # the job's row has the message
         jobs.set_process(job_id, os.getpid())
         with lock("turn"):

@@ -20,6 +20,7 @@ from engine.imt.constraints import Constraint, Suggestion
 from engine.imt.effort import Turn
 from engine.imt.user import USERS
 
+from . import children
 from .editor_messages import Reply, Request
 from .errors import USER_ERRORS
 from .model_shelf import Shelf
@@ -158,6 +159,7 @@ class Desk:
 
 
 def serve() -> None:
+    children.give_way(5)
     desk = Desk(sys.stdout)
     sys.stdout = sys.stderr  # a library that prints must not corrupt the replies
 

@@ -106,11 +106,11 @@ def _screened(spec: Spec) -> tuple[Spec, Screening, dict[int, Entry]]:
     corpus = corpora.get(spec.corpus)
     spec = resolved(spec)
     for what, wanted, present in zip(
-        ("domain", "part"), (spec.filters.domains, spec.filters.parts), corpora.labels(corpus.id), strict=True
+        ("domain", "part"), (spec.filters.domains, spec.filters.parts), corpora.labels(corpus), strict=True
     ):
         if unknown := [label for label in wanted if label not in present]:
             raise InputError(f"{corpus.name} has no {what} {unknown[0]}. It has: {', '.join(present) or 'none'}.")
-    entries = {entry.line: entry for entry in corpora.entries(corpus)}
+    entries = {entry.line: entry for entry in corpora.entries(corpus, spec.filters.first_entries)}
     names = [spec.identify.human or "", *spec.systems] if spec.kind == "identify" else spec.systems
     return spec, screen(spec, entries.values(), names), entries
 

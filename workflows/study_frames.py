@@ -1,10 +1,10 @@
 """From stored answers to the data frames that the analyses take. By column, since it runs on every new answer."""
 
 import json
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,18 @@ from db import participants, scores
 from db.studies import Study, item_fields
 from engine.analysis.identify import SCORERS
 from engine.analysis.screens.parts import Data, colours_for
+from engine.studies.design import UNCOUNTED_ROLES
 from engine.studies.flags import flags
 
 from . import corpora, studies
 
 Row = dict[str, Any]
 Ids = NDArray[np.intp]
+T = TypeVar("T")
+
+_KEPT = 24
+_made: dict[object, tuple[object, Any]] = {}
+_making = threading.RLock()
 
 _ABOUT_PERSON = ["participant", "group", "condition", "expert", "included", "finished", "simulated"]
 _FIELDS = {
@@ -28,14 +34,19 @@ _FIELDS = {
 }
 
 
-def scored_texts(corpus_id: int, texts: pd.DataFrame) -> pd.DataFrame:
-    """The distinct rows of `texts` (source, system, text) with their perplexities, in the corpus's order of systems."""
+def _in_order(corpus_id: int, texts: pd.DataFrame) -> pd.DataFrame:
     systems = corpora.systems(corpus_id)
     order = {system.name: index for index, system in enumerate(systems)}
     frame = texts.drop_duplicates().sort_values(
         "system", key=lambda names: names.map(order), kind="stable", ignore_index=True
     )
     frame["human"] = frame["system"].isin([system.name for system in systems if system.human])
+    return frame
+
+
+def scored_texts(corpus_id: int, texts: pd.DataFrame) -> pd.DataFrame:
+    """The distinct rows of `texts` (source, system, text) with their perplexities, in the corpus's order of systems."""
+    frame = _in_order(corpus_id, texts)
     pairs, scorers = (
         list(zip(frame["source"].tolist(), frame["text"].tolist(), strict=True)),
         studies.current_scorers(corpus_id),
@@ -71,13 +82,26 @@ class _Material:
     texts: pd.DataFrame
 
 
-@lru_cache(maxsize=8)
-def _material(study: Study, _scores: object) -> _Material:
+def _latest(make: Callable[[Study], T], study: Study, version: object) -> T:
+    """`make(study)`, kept until the version changes. Earlier ones are let go, since a live study has hundreds."""
+    key = make, study.link_key
+    with _making:
+        kept = _made.pop(key, None)
+        if kept is None or kept[0] != version:
+            kept = None  # frees it first
+            kept = version, make(study)
+        _made[key] = kept
+        if len(_made) > _KEPT:
+            del _made[next(iter(_made))]
+    return kept[1]
+
+
+def _material(study: Study) -> _Material:
     spec = studies.spec_of(study)
     places = range(2 if spec.kind == "identify" else spec.best_worst.set_size)
     fields = ["role", "line", "source", *(f"{name}[{place}]" for name in ("systems", "texts") for place in places)]
-    stored = pd.DataFrame(item_fields(study.id, fields), columns=fields)
-    tested = (~stored["role"].isin(["check", "practice"])).to_numpy()
+    stored = pd.DataFrame(dict(zip(fields, item_fields(study.id, fields), strict=True)))
+    tested = (~stored["role"].isin(UNCOUNTED_ROLES)).to_numpy()
     keys = ["source", "system", "text"]
     long = pd.concat(
         [
@@ -85,9 +109,7 @@ def _material(study: Study, _scores: object) -> _Material:
             for place in places
         ]
     )
-    texts = scored_texts(study.corpus_id, long)
-    if spec.kind == "identify":
-        texts["human"] = texts["system"] == spec.identify.human
+    texts = _in_order(study.corpus_id, long)
     shown = np.full((len(stored), len(places)), -1)
     shown[tested] = (
         long.merge(texts[keys].reset_index(), on=keys, how="left")["index"].to_numpy().reshape(len(places), -1).T
@@ -99,12 +121,20 @@ def _material(study: Study, _scores: object) -> _Material:
     return _Material(items, shown, texts)
 
 
+def _scored_material(study: Study) -> _Material:
+    spec, material = studies.spec_of(study), _latest(_material, study, study.spec)
+    texts = scored_texts(study.corpus_id, material.texts)
+    if spec.kind == "identify":
+        texts["human"] = texts["system"] == spec.identify.human
+    return replace(material, texts=texts)
+
+
 def _answers(study: Study, material: _Material) -> tuple[pd.DataFrame, Ids]:
     """Every answer to an item, and for each the item's texts in the order shown."""
     fields = _FIELDS[studies.spec_of(study).kind]
     columns = ["id", "position", "item", "order", "milliseconds", "stored_at", *fields]
     whole = dict.fromkeys(("id", "position", "item", "milliseconds", *fields[:4]), int)
-    answers = pd.DataFrame(participants.item_answers(study.id, fields), columns=columns).astype(whole)
+    answers = pd.DataFrame(dict(zip(columns, participants.item_answers(study.id, fields), strict=True))).astype(whole)
     answers = answers[answers["item"] < len(material.items)].sort_values(["id", "position"], ignore_index=True)
     codes, distinct = pd.factorize(answers["order"])
     orders = np.array([json.loads(order) for order in distinct], dtype=int).reshape(-1, material.shown.shape[1])[codes]
@@ -214,15 +244,18 @@ def _ranked(answers: pd.DataFrame, orders: Ids, material: _Material) -> Row:
     return columns
 
 
-@lru_cache(maxsize=8)
 def study_data(study: Study) -> Data:
     """Cached by the study's row, whose revision rises with every change. Callers must not alter the frames."""
+    return _latest(_study_data, study, study)
+
+
+def _study_data(study: Study) -> Data:
     spec = studies.spec_of(study)
-    material = _material(replace(study, revision=0), scores.version(study.corpus_id))
+    material = _latest(_scored_material, study, (study.spec, scores.version(study.corpus_id)))
     answers, orders = _answers(study, material)
     people = _people(study, answers)
     # Someone may have withdrawn between the two reads.
-    counted = (~answers["role"].isin(["check", "practice"]) & answers["id"].isin(people.index)).to_numpy()
+    counted = (~answers["role"].isin(UNCOUNTED_ROLES) & answers["id"].isin(people.index)).to_numpy()
     answers, orders = answers[counted].reset_index(drop=True), orders[counted]
     judged = pd.DataFrame((_identified if spec.kind == "identify" else _ranked)(answers, orders, material))
     who = people.loc[answers["id"], _ABOUT_PERSON].reset_index(drop=True)

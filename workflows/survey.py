@@ -2,14 +2,14 @@
 
 import random
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
 from db import participants, scores, studies
-from db.connection import erase_deleted, writing
+from db.connection import DatabaseError, erase_deleted, writing
 from db.participants import Participant
 from db.studies import Study
 from engine.analysis.surprisal import SURPRISING_BITS, split_marked, word_surprisals
@@ -119,6 +119,17 @@ def exchange(visit: Visit, simulated: bool = False) -> Reply:
                 "rejected": [answer.step for answer in visit.answers],
             }
         return _continue(study, person, visit)
+
+
+def exchange_together(visits: Sequence[Visit]) -> list[Reply | Exception]:
+    """One transaction, and so one wait for the disk, for all. A visit that fails does not take the others with it."""
+    try:
+        with writing():
+            return [exchange(visit) for visit in visits]
+    except Exception as error:
+        if len(visits) == 1 or isinstance(error, DatabaseError):
+            return [error] * len(visits)
+    return [exchange_together([visit])[0] for visit in visits]
 
 
 def _refusal(study: Study) -> str | None:

@@ -1,7 +1,10 @@
 """Looking after an installation: starting safely, backing up and restoring."""
 
+import ctypes
 import os
+import platform
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -15,6 +18,8 @@ from engine import InputError
 from . import access, locks
 from .errors import USER_ERRORS
 
+_M_ARENA_MAX = -8
+
 
 def check_before_serving(host: str, port: int) -> None:
     """Whatever would stop the server is reported here, without a traceback."""
@@ -27,6 +32,20 @@ def check_before_serving(host: str, port: int) -> None:
     access.remember_address(host, port)  # the first write, which shows whether the database takes any
 
 
+def _favour_participants() -> None:
+    # Storing an answer gives up the interpreter dozens of times, and would wait 5 ms each time for a busy dashboard.
+    sys.setswitchinterval(0.0002)
+    # Each page is drawn in a new thread, and these allocators would keep freed memory for every one of them.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    with suppress(ImportError, ValueError):  # each participant holds two sockets, and the usual limit is 1,024
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, min(most, 65_536)), most))
+
+
 @contextmanager
 def serving() -> Iterator[None]:
     def recover() -> None:
@@ -36,6 +55,7 @@ def serving() -> Iterator[None]:
             jobs.revive()
             imports.sweep()
 
+    _favour_participants()
     threading.Thread(target=recover, daemon=True).start()
     with locks.lock(f"server-{os.getpid()}"):
         yield

@@ -13,7 +13,9 @@ _MOST_BYTES = 60
 
 
 class Assist:
-    def __init__(self, search: Search, start: Node, recall: Recall, on_start: Callable[[str], None] | None = None) -> None:
+    def __init__(
+        self, search: Search, start: Node, recall: Recall, on_start: Callable[[str], None] | None = None
+    ) -> None:
         self._on_start = on_start
         self._speller, self._recall, self._enough = Speller(search, start), recall, search.enough
 

@@ -14,6 +14,7 @@ from .screening import is_canary, shown_text
 from .spec import Condition, Spec
 
 Role = Literal["own", "shared", "set", "practice", "check"]
+UNCOUNTED_ROLES = ("practice", "check")
 SCRAMBLED = "(scrambled)"
 _CHECK_WORDS = 6
 

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 
 import pandas as pd
 
+from .design import UNCOUNTED_ROLES
+
 _FASTEST_CHARACTERS_PER_SECOND = 100  # about four times an ordinary reading speed
 _BY_CHANCE = 0.01
 
@@ -12,7 +14,7 @@ _BY_CHANCE = 0.01
 def flags(answers: pd.DataFrame) -> dict[Hashable, list[str]]:
     """By participant. `answers` has the columns id, role, characters, milliseconds, side, cards and passed."""
     found: dict[Hashable, list[str]] = defaultdict(list)
-    tests = answers[~answers["role"].isin(["check", "practice"])]
+    tests = answers[~answers["role"].isin(UNCOUNTED_ROLES)]
     tests = tests.assign(speed=1000 * tests["characters"] / tests["milliseconds"].clip(lower=1))
     people = tests.groupby("id").agg(
         n=("side", "size"), speed=("speed", "median"), sides=("side", "nunique"), cards=("cards", "first")

@@ -22,6 +22,7 @@ class Filters(Settings):
     max_words: int | None = Field(None, ge=1)
     domains: list[str] = Field([])
     parts: list[str] = Field([])
+    first_entries: int | None = Field(None, ge=1)
 
 
 class Condition(Settings):

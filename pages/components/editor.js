@@ -83,6 +83,7 @@ class Editor {
   }
 
   setMode(mode) {
+    if (this.mode === "prefix" && mode !== "prefix") this.pane.finishWord();
     this.preferences.set("mode", mode);
     this.openSentence();
     this.pane.focus();

@@ -51,10 +51,10 @@ class Replay {
     const [turn, before] = [turns.at(-1), turns.at(-2)];
     const words = markChanged(wordsOfParts(turn.parts), before && !before.unread ? wordsOf(before.parts.join("")) : []);
     const prefixEnd = turn.parts[0].length;
-    const nodes = words.flatMap(({ space, text, start, end, fixed, changed }) => {
+    const nodes = words.flatMap(({ space, text, start, end, fixed, changed }, index) => {
       const split = start < prefixEnd && prefixEnd < end ? prefixEnd - start : 0;
       const state = fixed ? "kept" : changed ? "suggested changed" : "suggested";
-      return [space, h("span", { class: "kept" }, text.slice(0, split)), h("span", { class: state }, text.slice(split))];
+      return [h("span", { class: (fixed || split > 0) && words[index - 1]?.fixed && "kept" }, space), h("span", { class: "kept" }, text.slice(0, split)), h("span", { class: state }, text.slice(split))];
     });
     const [strokes, mouse, keys] = [0, 1, 2].map((index) => turns.reduce((sum, { cost }) => sum + cost[index], 0));
     const typed = h("kbd", this.attributes, turn.typed === " " ? "space" : turn.typed);

@@ -141,6 +141,12 @@ class TypingPane {
     this.insert(this.suggestion.slice(this.input.value.length, end), cost);
   }
 
+  /** Segments are whole words. */
+  finishWord() {
+    const word = this.nextWord;
+    if (word?.start < this.input.value.length) this.sentence.typed = this.suggestion.slice(0, word.end);
+  }
+
   refuse(cost) {
     const { sentence, nextWord } = this;
     const after = this.suggestion.slice(0, nextWord.start).trimEnd();

@@ -1,7 +1,11 @@
 """The routes that the survey component posts to."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from queue import SimpleQueue
 
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
@@ -13,9 +17,32 @@ from workflows import survey
 from workflows.errors import USER_ERRORS
 
 MAX_BODY_BYTES = 4_000_000
+_VISITS_PER_WRITE = 24
 
 
-def _endpoint(work: Callable[[survey.Visit], object]) -> Callable[[Request], Awaitable[Response]]:
+class _Clerk:
+    """Stores answers in one thread. Those that arrive while it is busy go in together."""
+
+    def __init__(self) -> None:
+        self._waiting: SimpleQueue[tuple[survey.Visit, Future[object]]] = SimpleQueue()
+        self._thread = ThreadPoolExecutor(1)
+
+    async def exchange(self, visit: survey.Visit) -> object:
+        if not visit.answers:
+            return await run_in_threadpool(survey.exchange, visit)
+        reply = Future[object]()
+        reply.set_running_or_notify_cancel()  # so that it cannot be cancelled
+        self._waiting.put((visit, reply))
+        self._thread.submit(self._store)
+        return await asyncio.wrap_future(reply)
+
+    def _store(self) -> None:
+        if batch := [self._waiting.get() for _ in range(min(self._waiting.qsize(), _VISITS_PER_WRITE))]:
+            for (_, reply), result in zip(batch, survey.exchange_together([visit for visit, _ in batch]), strict=True):
+                reply.set_exception(result) if isinstance(result, Exception) else reply.set_result(result)
+
+
+def _endpoint(work: Callable[[survey.Visit], Awaitable[object]]) -> Callable[[Request], Awaitable[Response]]:
     async def handle(request: Request) -> Response:
         body = bytearray()
         try:
@@ -23,7 +50,7 @@ def _endpoint(work: Callable[[survey.Visit], object]) -> Callable[[Request], Awa
                 body += chunk
                 if len(body) > MAX_BODY_BYTES:
                     return JSONResponse({"error": f"The request is larger than {MAX_BODY_BYTES:,} bytes."}, 413)
-            reply = await run_in_threadpool(work, survey.Visit.model_validate_json(body))
+            reply = await work(survey.Visit.model_validate_json(body))
         except ClientDisconnect:
             return Response(status_code=400)
         except ValidationError as error:
@@ -39,6 +66,6 @@ def _endpoint(work: Callable[[survey.Visit], object]) -> Callable[[Request], Awa
 
 
 routes = [
-    Route("/api/survey", _endpoint(survey.exchange), methods=["POST"]),
-    Route("/api/survey/withdraw", _endpoint(survey.withdraw), methods=["POST"]),
+    Route("/api/survey", _endpoint(_Clerk().exchange), methods=["POST"]),
+    Route("/api/survey/withdraw", _endpoint(partial(run_in_threadpool, survey.withdraw)), methods=["POST"]),
 ]

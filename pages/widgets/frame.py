@@ -1,5 +1,6 @@
 """What surrounds every researcher page: the role check, the style, messages and live updates."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from workflows.errors import USER_ERRORS
 
 from .text import say
 
+_LONGEST_REST = 5
 _FOLDER = Path(__file__).parent
 ICON = str(_FOLDER / "icon.svg")
 
@@ -36,6 +38,7 @@ def researcher_page(title: str, introduction: str = "") -> None:
     """Each page checks the role itself, so that none depends on how it was reached."""
     if not is_researcher():
         st.stop()
+    st.session_state["began"] = time.monotonic()
     st.title(title, anchor=False)
     if introduction:
         st.caption(introduction)
@@ -81,11 +84,14 @@ def rerun_on_change(version: Callable[[], object], drawn: object) -> None:
     Call it last, so that a slow page is finished before it is drawn anew.
     """
 
+    # Under a stream of answers, drawing takes a third of the time at most.
+    rested = time.monotonic() + min(2 * (time.monotonic() - st.session_state["began"]), _LONGEST_REST)
+
     @st.fragment(run_every=0.5)
     def watch() -> None:
         if st.session_state.pop("just_drawn", False):
             return
-        if not is_researcher() or version() != drawn:
+        if not is_researcher() or (time.monotonic() > rested and version() != drawn):
             st.rerun()
 
     st.session_state["just_drawn"] = True

@@ -12,6 +12,8 @@ from workflows import corpora
 
 Settings = dict[str, Any]
 
+_ENTRIES_AT_ONCE = 10_000
+
 _PRESETS = {
     "identify": ("Which one is human?", "Two translations; groups of 3; 12 entries of one's own and 5 shared."),
     "best-worst": ("Which is best, and which worst?", "Four translations a set; the same 5 sets for everyone."),
@@ -92,7 +94,7 @@ def _best_worst(start: Spec, systems: list[corpora.System], key: str) -> Setting
 
 
 def _entries(corpus: corpora.Corpus) -> Settings:
-    domains, parts = corpora.labels(corpus.id)
+    domains, parts = corpora.labels(corpus)
     with st.container(horizontal=True):
         filters = {
             "min_words": st.number_input("Fewest words in the source", 1, width=200),
@@ -100,6 +102,11 @@ def _entries(corpus: corpora.Corpus) -> Settings:
             "domains": st.multiselect("Domains", domains, placeholder="All", width=260) if domains else [],
             "parts": st.multiselect("Parts", parts, placeholder="All", width=260) if parts else [],
         }
+        if corpus.size > _ENTRIES_AT_ONCE:
+            hint = "The study draws from the first so many. Checking more takes longer."
+            filters["first_entries"] = st.number_input(
+                "Entries", 1, corpus.size, _ENTRIES_AT_ONCE, width=200, help=hint
+            )
     with st.container(horizontal=True):
         context = st.number_input(
             "Source sentences of context", 0, 3, help="On each side, within the document.", width=200

@@ -55,8 +55,8 @@ def test_xliff_samples(load):
 def test_xliff_inline_markup_and_sentences(translab, write, contents):
     unit = (
         '<trans-unit id="1"><source>ignored</source><seg-source><g id="1"><mrk mtype="seg" mid="1">A <bpt id="2">&lt;b>'
-        '</bpt>b.</mrk></g> <mrk mtype="seg" mid="2">C<x id="3" ctype="lb"/>d.</mrk></seg-source><target><mrk mtype="seg" '
-        'mid="2">Zwei.</mrk><mrk mtype="seg" mid="1">E<!-- note -->ins.</mrk></target>'
+        '</bpt>b.</mrk></g> <mrk mtype="seg" mid="2">C<x id="3" ctype="lb"/>d.</mrk></seg-source>'
+        '<target><mrk mtype="seg" mid="2">Zwei.</mrk><mrk mtype="seg" mid="1">E<!-- note -->ins.</mrk></target>'
         "<alt-trans><source>no</source><target>nein</target></alt-trans></trans-unit>"
     )
     translab("corpus", "import", "c", *LANGUAGES, write("a.txt", f"<xliff><file><body>{unit}</body></file></xliff>"))
@@ -219,7 +219,7 @@ def test_fetch_through_sacrebleu(translab, write, contents, tmp_path, monkeypatc
         monkeypatch.setitem(DATASETS, name, kind(name, [(tmp_path / file).as_uri()], langpairs={"en-de": paths}))
     translab("corpus", "fetch", "c", "old", "new", *LANGUAGES, "--original-only")
     assert contents() == [("a", {"ref": "ra"}), ("c", {"refA": "rc"}), ("d", {"refA": "rd", "MT": "md"})]
-    assert corpora.labels(corpora.get("c").id)[1] == ["new", "old"]
+    assert corpora.labels(corpora.get("c"))[1] == ["new", "old"]
     for name, message in (("gone", "could not download gone"), ("wmt99", "It has: .*wmt19")):
         with pytest.raises(SystemExit, match=message):
             translab("corpus", "fetch", "d", name, *LANGUAGES)

@@ -81,7 +81,8 @@ for name in ("quiet", "only_system"):
     parser.add_argument("--" + name, action="store_true")
 given = parser.parse_args()
 assert given.model != "broken", "no such model"
-sides = [[line.strip() for line in open(path, encoding="utf-8")] for path in (given.sources, given.translations, given.references)]
+paths = given.sources, given.translations, given.references
+sides = [[line.strip() for line in open(path, encoding="utf-8")] for path in paths]
 rows = [{"src": src, "mt": mt, "ref": ref, "COMET": len(mt) / 10} for src, mt, ref in zip(*sides, strict=True)]
 json.dump({given.translations: rows}, open(given.to_json, "w"))
 """

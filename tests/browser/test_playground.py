@@ -51,7 +51,8 @@ def test_typing(editor, server):
     typed.press("Escape")
     expect(ghost).to_have_text(re.compile(r"^(?!neue\b)\w.*Jahr"))
     editor.evaluate(
-        """(ghost) => new MutationObserver(() => (window.seen ??= []).push(ghost.previousSibling.previousSibling.textContent + ghost.textContent))
+        """(ghost) => new MutationObserver(() => (window.seen ??= [])
+               .push(ghost.parentElement.textContent))
              .observe(ghost, {childList: true})""",
         ghost.element_handle(),
     )

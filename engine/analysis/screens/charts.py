@@ -131,13 +131,13 @@ def effort(rows: Rows, colours: Mapping[str, str]) -> dict[str, Any]:
     legend = alt.Legend(title=None, orient="bottom", symbolFillColor=NEUTRAL, columns=2)
     points = _marks(rows).mark_point(filled=True, size=150, opacity=0.9)
     points = points.encode(
-        x=alt.X("ksr:Q", title="Keystrokes per 100 characters (KSR)"),
+        x=alt.X("ksr:Q", title="Keystrokes per 100 characters (KSR)", axis=alt.Axis(tickCount=6)),
         y=alt.Y("mar:Q", title="Mouse actions (MAR)"),
-        color=_colour(rows, colours, legend=True),
+        color=_colour(rows, colours).legend(title=None, orient="top", columns=2),
         shape=alt.Shape("protocol:N", legend=legend),
         tooltip=["system:N", "protocol:N", alt.Tooltip("ksr:Q", format=".1f"), alt.Tooltip("mar:Q", format=".1f")],
     )
-    return _finish(points, [], 380)
+    return _finish(points, [], 460)
 
 
 def losses(curve: Rows) -> dict[str, Any]:

@@ -53,8 +53,10 @@ def quality(documents: Sequence[Row]) -> Screen:
         for name in order
     ]
     signatures = {NAMES[metric]: text for document in documents for metric, text in document["signatures"].items()}
+    tied = [name for name in order if (scores[first][name]["p"] or 0) >= 0.05]
     screen = Screen(
-        f"{order[0]} has the best {NAMES[first]}.",
+        f"{order[0]} has the best {NAMES[first]}"
+        + (f", but not significantly better than {', '.join(tied)}." if tied else "."),
         [Table("Automatic scores", values, f"For TER, lower is better. {MARKS}")],
     )
     if len(order) > 1:
@@ -71,7 +73,8 @@ def quality(documents: Sequence[Row]) -> Screen:
     )
     if len({row["Sentences"] for row in values}) > 1:
         screen.cautions.append(
-            "Some systems lack sentences, so their scores are not comparable. Each test uses the sentences that both systems have."
+            "Some systems lack sentences, so their scores are not comparable. "
+            "Each test uses the sentences that both systems have."
         )
     return screen
 

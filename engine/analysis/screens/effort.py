@@ -16,6 +16,7 @@ Row = dict[str, Any]
 Result = tuple[Row, Mapping[int, Row]]  # a simulation's settings, and its counts by line
 
 TERMS = {
+    "BLEU, chrF2, TER": "How close the first translation is to the reference. For TER, as for effort, lower is better.",
     "WSR": "Word stroke ratio: words that had to be corrected, per word of the translation.",
     "MAR": "Mouse action ratio: clicks and drags, per character.",
     "KSR": "Keystroke ratio: characters typed, per character.",
@@ -69,20 +70,19 @@ def comparison(pair: str, results: Sequence[Result], people: Sequence[Row]) -> S
         {protocol for _, protocol in scores} - {""}, key=lambda name: (list(USERS).index(name.split()[0]), name)
     )
 
-    shown = [
-        ("bleu", ""),
-        ("chrf", ""),
-        ("ter", ""),
-        *((metric, protocol) for protocol in protocols for metric in ("wsr", "mar")),
-    ]
-    table = [
-        {
-            "Pair": pair,
-            "Model": system,
-            **{f"{NAMES[key[0]]} {key[1]}".strip(): marked(scores[key].get(system)) for key in shown},
-        }
-        for system in dict.fromkeys(systems)
-    ]
+    def table(title: str, shown: list[tuple[str, str]]) -> Table:
+        rows = [
+            {"Pair": pair, "Model": system}
+            | {f"{NAMES[key[0]]} {key[1]}".strip(): marked(scores[key].get(system)) for key in shown}
+            for system in dict.fromkeys(systems)
+        ]
+        return Table(title, rows, f"Simulated, on the {counted(len(lines), 'sentence')} that these runs share. {MARKS}")
+
+    by_letter = [protocol for protocol in protocols if protocol.startswith("character")]
+    by_word = [(metric, protocol) for protocol in protocols if protocol not in by_letter for metric in ("wsr", "mar")]
+    tables = [table("Quality and effort", [("bleu", ""), ("chrf", ""), ("ter", ""), *by_word])]
+    if by_letter:
+        tables.append(table("Typing by character", [(metric, one) for one in by_letter for metric in ("ksr", "mar")]))
     points = [
         {
             "system": system,
@@ -92,15 +92,11 @@ def comparison(pair: str, results: Sequence[Result], people: Sequence[Row]) -> S
         for protocol in protocols
         for system in scores["ksr", protocol]
     ]
-    least, size = min(points, key=lambda point: point["ksr"]), counted(len(lines), "sentence")
+    least = min(points, key=lambda point: point["ksr"])
     screen = Screen(
         f"The least typing is {least['ksr']:.1f}% of the characters, with {least['system']} under {least['protocol']}.",
         [
-            Table(
-                "Quality and effort",
-                table,
-                f"Simulated, on the {size} that all these runs share. For all but BLEU and chrF2, lower is better. {MARKS}",
-            ),
+            *tables,
             Figure(
                 "Typing against mouse effort",
                 charts.effort(points, colours_for(systems)),
