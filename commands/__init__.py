@@ -1,5 +1,6 @@
 """The command line. Each command imports its workflow when it runs, so that `--help` is quick."""
 
+import io
 import sys
 
 import typer
@@ -24,6 +25,8 @@ app.add_typer(internal.app, name="internal", hidden=True)
 
 
 def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a name's letters
     try:
         app(prog_name="translab")
     except Exception as error:

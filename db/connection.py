@@ -185,9 +185,9 @@ def insert_many(table: str, records: Sequence[Row], on_conflict: str = "") -> No
 
 def delete_in_batches(table: str, where: str, *parameters: object) -> None:
     while change(
-        f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {where} LIMIT 300)", *parameters
+        f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {where} LIMIT 1000)", *parameters
     ):
-        pass
+        time.sleep(0.002)  # long enough for a waiting answer to take the lock
 
 
 def erase_deleted() -> None:

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from .connection import Row, change, delete_in_batches, insert, row, rows, tuples, writing
 
@@ -89,21 +90,16 @@ def systems(corpus_id: int) -> list[System]:
     return [System(one["id"], one["name"], bool(one["human"]), json.loads(one["made_with"] or "null")) for one in found]
 
 
-def entries(corpus_id: int, first: int, last: int) -> list[Row]:
-    """Lines `first` to `last`, counted from 1, each with its translations by system name."""
-    sql = (
-        "SELECT line, source, document, domain, part FROM entries WHERE corpus_id = ? AND line BETWEEN ? AND ? ORDER "
-        "BY line"
-    )
-    by_line: dict[int, Row] = {
-        entry["line"]: entry | {"translations": {}} for entry in rows(sql, corpus_id, first, last)
-    }
+def entries(corpus_id: int, first: int, last: int) -> list[tuple[Any, ...]]:
+    """Lines `first` to `last`, counted from 1: the line, source, translations by name, document, domain and part."""
+    sql = "SELECT line, source, document, domain, part FROM entries WHERE corpus_id = ? AND line BETWEEN ? AND ?"
+    found = tuples(f"{sql} ORDER BY line", corpus_id, first, last)
+    translations: dict[int, dict[str, str]] = {entry[0]: {} for entry in found}
     for system in systems(corpus_id):
-        for text in rows(
-            "SELECT line, text FROM translations WHERE system_id = ? AND line BETWEEN ? AND ?", system.id, first, last
-        ):
-            by_line[text["line"]]["translations"][system.name] = text["text"]
-    return list(by_line.values())
+        sql = "SELECT line, text FROM translations WHERE system_id = ? AND line BETWEEN ? AND ?"
+        for line, text in tuples(sql, system.id, first, last):
+            translations[line][system.name] = text
+    return [(line, source, translations[line], *labels) for line, source, *labels in found]
 
 
 def search(corpus_id: int, text: str, first: int, last: int) -> list[int]:

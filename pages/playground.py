@@ -69,7 +69,8 @@ def sharing(models: list[str], model: str, source_lang: str, target_lang: str) -
         with st.container(horizontal=True, vertical_alignment="center"):
             terms, until = link.terms, datetime.fromtimestamp(link.expires_at)
             say(
-                f"{terms.label or 'Link'}: {', '.join(terms.models)}, {terms.source_lang} to {terms.target_lang}, until {until:%d %B %Y}"
+                f"{terms.label or 'Link'}: {', '.join(terms.models)}, "
+                f"{terms.source_lang} to {terms.target_lang}, until {until:%d %B %Y}"
             )
             st.button("Revoke", key=f"revoke {link.id}", type="tertiary", on_click=guests.revoke, args=(link.id,))
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from db import corpora, jobs, scores, studies
@@ -66,7 +67,7 @@ def reference_of(corpus: Corpus, name: str | None) -> str:
 def entries(corpus: Corpus, limit: int | None = None, first: int = 1) -> Iterator[Entry]:
     last = min(corpus.size, first - 1 + (limit or corpus.size))
     for start in range(first, last + 1, 1000):
-        yield from (Entry(**entry) for entry in corpora.entries(corpus.id, start, min(start + 999, last)))
+        yield from starmap(Entry, corpora.entries(corpus.id, start, min(start + 999, last)))
 
 
 def search(corpus: Corpus, text: str, first: int, most: int) -> tuple[list[Entry], int]:

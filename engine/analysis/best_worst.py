@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy  # its optimize module is slow to import, and loads on first use
 from numpy.typing import NDArray
-from scipy import optimize, sparse
+from scipy import sparse
 
 from .inference import Estimate, Floats, add_holm, clustered_error, clustered_means, number, summary
 from .judgments import item_columns
@@ -102,7 +103,9 @@ def utilities(choices: Choices) -> Estimate:
         return float(np.log(total).sum() - picked @ values + _RIDGE * values @ values / 2), gradient / scale
 
     values = (
-        optimize.minimize(loss, np.zeros(size), jac=True, method="L-BFGS-B", options={"ftol": 1e-12, "gtol": 1e-6}).x
+        scipy.optimize.minimize(
+            loss, np.zeros(size), jac=True, method="L-BFGS-B", options={"ftol": 1e-12, "gtol": 1e-6}
+        ).x
         / scale
     )
     values -= values.mean()

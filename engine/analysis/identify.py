@@ -9,7 +9,8 @@ from typing import Any
 import krippendorff
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+import scipy  # its stats module is slow to import, and loads on first use
+from scipy import special
 
 from .inference import Estimate, Floats, add_holm, clustered_means, logistic_slope, number, randomisation_p, summary
 
@@ -151,7 +152,11 @@ def agreement(frame: pd.DataFrame) -> list[Row]:
 
 def agreement_correlation(rows: list[Row]) -> float | None:
     figures = np.array([(row["pairwise"], row["alpha"]) for row in rows[:-1] if row["alpha"] is not None])
-    return float(stats.pearsonr(*figures.T).statistic) if len(figures) > 2 and np.ptp(figures, axis=0).all() else None
+    return (
+        float(scipy.stats.pearsonr(*figures.T).statistic)
+        if len(figures) > 2 and np.ptp(figures, axis=0).all()
+        else None
+    )
 
 
 def bin_members(frame: pd.DataFrame, scorer: str) -> list[Any]:
@@ -186,7 +191,7 @@ def predictability(frame: pd.DataFrame) -> dict[str, list[Row]]:
                 for index, rows in enumerate(members, 1)
             ]
             means, accuracies = [row["mean"] for row in bins], [row["accuracy"] for row in bins]
-            test = stats.kendalltau(means, accuracies) if len(bins) > 2 else None
+            test = scipy.stats.kendalltau(means, accuracies) if len(bins) > 2 else None
             known = ~np.isnan(gaps)
             result["bins"] += bins
             result["kendall"].append(

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy  # its optimize module is slow to import, and loads on first use
 from numpy.typing import ArrayLike, NDArray
-from scipy import optimize, sparse, special
+from scipy import sparse, special
 
 Floats = NDArray[np.float64]
 DRAWS = 10_000
@@ -112,7 +113,7 @@ def logistic_slope(outcomes: Floats, predictor: Floats, participants: ArrayLike,
         chances = special.expit(weights @ design)
         return (design * (chances * (1 - chances))) @ design.T / len(outcomes)
 
-    weights = optimize.minimize(
+    weights = scipy.optimize.minimize(
         loss, np.zeros(2), jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-10}
     ).x
     influence = (

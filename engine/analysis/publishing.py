@@ -8,8 +8,8 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from .screens import ACROSS_CONDITIONS, SCREENS, screen_names
 from .screens.parts import Data, Figure, Filter, Screen, Strong, Table
+from .screens.studies import ACROSS_CONDITIONS, SCREENS, screen_names
 
 Section = tuple[str, Screen]
 

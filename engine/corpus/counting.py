@@ -21,7 +21,7 @@ class Tally:
         """Tokens are words and punctuation marks; the vocabulary is the distinct tokens, with their letter case."""
         tokens: Counter[str] = Counter()
         for chunk, count in self._chunks.items():
-            for token in split_words(chunk):
+            for token in [chunk] if chunk.isascii() and chunk.isalnum() else split_words(chunk):
                 tokens[token] += count
         return {
             "sentences": self._sentences,

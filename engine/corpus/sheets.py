@@ -33,7 +33,7 @@ class Column(Protocol):
     def __iter__(self) -> Iterator[str | None]: ...
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Entry:
     line: int  # counted from 1
     source: str

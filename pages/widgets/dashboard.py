@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from engine.analysis.identify import natural_order
-from engine.analysis.screens import ACROSS_CONDITIONS, SCREENS, screen_names
 from engine.analysis.screens.parts import Data, Filter, Screen
+from engine.analysis.screens.studies import ACROSS_CONDITIONS, SCREENS, screen_names
 from engine.corpus.spreadsheets import WRITERS
 from workflows import exports, studies
 from workflows.exports import Subject

@@ -63,7 +63,10 @@ def enter(page, label, value):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()  # a scroll that ends after the click would close the list
+    settled(page)
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
     settled(page)
 
