@@ -18,7 +18,7 @@ from engine.studies.design import Item, Task
 from engine.studies.questions import is_expert
 from engine.studies.seating import choose_place
 from engine.studies.spec import Spec
-from engine.studies.steps import Step, opening_steps, place_steps
+from engine.studies.steps import Step, opening_steps, place_steps, task_id
 from engine.studies.wording import wording
 
 from . import corpora
@@ -77,15 +77,17 @@ def _identity(study: Study, visit: Visit) -> str | None:
     return token_hash(f"{study.secret} {visit.prolific.pid}") if visit.prolific else None
 
 
-def _steps(study: Study, place_number: int | None) -> list[Step]:
+def _steps(study: Study, place_number: int | None, visit: Visit) -> list[Step]:
     spec = spec_of(study)
+    steps = opening_steps(spec)
     if place_number is None:
-        return opening_steps(spec)
+        return steps
     place = studies.place(study.id, place_number)
     tasks: list[Task] = place["tasks"]
-    return opening_steps(spec) + place_steps(
-        spec, spec.condition(place["condition"]), tasks, items_of(study, [task["item"] for task in tasks])
-    )
+    # A browser that has every item needs only those that it answers read again.
+    has_all, answered = visit.known_steps > len(steps) + len(tasks), {answer.step for answer in visit.answers}
+    numbers = [task["item"] for index, task in enumerate(tasks) if not has_all or task_id(index) in answered]
+    return steps + place_steps(spec, spec.condition(place["condition"]), tasks, items_of(study, numbers))
 
 
 def exchange(visit: Visit, simulated: bool = False) -> Reply:
@@ -140,7 +142,7 @@ def _refusal(study: Study) -> str | None:
 
 
 def _continue(study: Study, person: Participant, visit: Visit) -> Reply:
-    spec, steps, responses = spec_of(study), _steps(study, person.place), participants.responses(person.id)
+    spec, steps, responses = spec_of(study), _steps(study, person.place, visit), participants.responses(person.id)
     by_id, rejected, stored = {step.id: step for step in steps}, [], False
     for answer in visit.answers:
         if answer.step in responses:
@@ -164,7 +166,7 @@ def _continue(study: Study, person: Participant, visit: Visit) -> Reply:
     place, status = person.place, "closed" if study.state == "closed" else "active"
     if place is None and responses.keys() >= by_id.keys():
         place = _seat(study, person, responses)
-        steps, status = (steps, _refusal(study) or "full") if place is None else (_steps(study, place), status)
+        steps, status = (steps, _refusal(study) or "full") if place is None else (_steps(study, place, visit), status)
     finished = place is not None and all(step.id in responses for step in steps)
     if stored or not (finished or visit.known_steps):  # coming back keeps the place too
         with writing():

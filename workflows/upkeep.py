@@ -1,6 +1,7 @@
 """Looking after an installation: starting safely, backing up and restoring."""
 
 import ctypes
+import gc
 import os
 import platform
 import socket
@@ -18,7 +19,7 @@ from engine import InputError
 from . import access, locks
 from .errors import USER_ERRORS
 
-_M_ARENA_MAX = -8
+_M_ARENA_MAX, _M_MMAP_THRESHOLD = -8, -3
 
 
 def check_before_serving(host: str, port: int) -> None:
@@ -35,10 +36,12 @@ def check_before_serving(host: str, port: int) -> None:
 def _favour_participants() -> None:
     # Storing an answer gives up the interpreter dozens of times, and would wait 5 ms each time for a busy dashboard.
     sys.setswitchinterval(0.0002)
+    gc.set_threshold(10_000)  # a request's own objects are then gone before they are counted as lasting
     # Each page is drawn in a new thread, and these allocators would keep freed memory for every one of them.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**17)
     with suppress(ImportError, ValueError):  # each participant holds two sockets, and the usual limit is 1,024
         import resource
 
@@ -49,8 +52,9 @@ def _favour_participants() -> None:
 @contextmanager
 def serving() -> Iterator[None]:
     def recover() -> None:
-        from . import imports, jobs  # slow to import, and the first participant should not wait
+        from . import exports, imports, jobs  # noqa: F401 - slow to import, and the first participant should not wait
 
+        gc.freeze()  # the libraries live as long as the server, and would make every full collection slow
         with suppress(*USER_ERRORS):
             jobs.revive()
             imports.sweep()

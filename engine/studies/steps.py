@@ -58,14 +58,22 @@ def _set_questions(language: str, difficulty: bool) -> list[Question]:
     ]
 
 
+def task_id(index: int) -> str:
+    return f"item-{index + 1}"
+
+
 def place_steps(spec: Spec, condition: Condition, tasks: Sequence[Task], items: Mapping[int, Item]) -> list[Step]:
+    """A task whose item is not given has a step with only its id."""
     words, identify = wording(spec.language)[spec.kind], spec.kind == "identify"
     picks = ("choice",) if identify else ("best", "worst")
     questions = [] if identify else _set_questions(spec.language, spec.best_worst.ask_difficulty)
     reach = spec.context if condition.context is None else condition.context
     steps = [Step("example", {"kind": "example", **words["example"]})]
     for index, task in enumerate(tasks):
-        item, practice = items[task["item"]], index < condition.practice
+        item, practice = items.get(task["item"]), index < condition.practice
+        if item is None:
+            steps.append(Step(task_id(index), {"kind": "absent"}))
+            continue
         view = {
             "kind": "practice" if practice else "item",
             "n": index + 1 if practice else index + 1 - condition.practice,
@@ -75,5 +83,5 @@ def place_steps(spec: Spec, condition: Condition, tasks: Sequence[Task], items: 
             "after": item["after"][:reach],
             "texts": [item["texts"][position] for position in task["order"]],
         }
-        steps.append(Step(f"item-{index + 1}", view, questions, picks, task, item))
+        steps.append(Step(task_id(index), view, questions, picks, task, item))
     return [*steps, *([Step("after", {"kind": "questions"}, spec.after)] if spec.after else [])]

@@ -35,7 +35,7 @@ def contents(path):
 @pytest.fixture
 def server(tmp_path, database):
     with Server(tmp_path) as running:
-        make_corpus(size=600)
+        make_corpus(size=1500)
         yield running
 
 

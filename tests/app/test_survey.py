@@ -210,7 +210,9 @@ def test_withdrawal_erases_the_answers_from_the_file(database):
 
     def on_disk():
         return b"".join(
-            path.read_bytes() for path in database.parent.glob("translab.db*") if not path.name.endswith(("shm", "locks"))
+            path.read_bytes()
+            for path in database.parent.glob("translab.db*")
+            if not path.name.endswith(("shm", "locks"))
         )
 
     assert b"SECRET-OPINION" in on_disk()

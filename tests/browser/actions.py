@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -63,11 +63,15 @@ def enter(page, label, value):
 
 
 def choose(page, label, option):
-    box = page.get_by_role("combobox", name=label)
-    box.scroll_into_view_if_needed()  # a scroll that ends after the click would close the list
-    settled(page)
-    box.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    wanted = page.get_by_role("option", name=option, exact=True)
+    for attempts_left in (2, 1, 0):  # the list closes if the page is still moving
+        page.get_by_role("combobox", name=label).click()
+        try:
+            wanted.click(timeout=5000)
+            break
+        except TimeoutError:
+            if not attempts_left:
+                raise
     settled(page)
 
 

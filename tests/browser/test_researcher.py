@@ -48,7 +48,6 @@ def test_check_plan_preview_and_launch(researcher, corpus, tmp_path):
     expect(page.get_by_text("Ready: 60 places with 17 items each. The design needs 826 of 1,000")).to_be_visible()
     expect(page.get_by_text("What gives the human away")).to_be_visible()
     page.get_by_text("Entries and how they are shown").click()
-    page.get_by_role("combobox", name="Domains").scroll_into_view_if_needed()
     settled(page)
     choose(page, "Domains", "news")
     page.keyboard.press("Escape")
