@@ -30,6 +30,7 @@ _ADVICE = {
     "readonly": "Allow this user to write to the file and its folder.",
     "read-only": "Allow this user to write to the file and its folder.",
     "permission": "Allow this user to write to the file and its folder.",
+    "unable to open": "Check that it is a file, in a folder that this user may write to.",
     "malformed": "Restore a backup with translab restore.",
 }
 

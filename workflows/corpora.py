@@ -14,6 +14,8 @@ from engine.corpus.formats import OWN_EXPORT
 from engine.corpus.sheets import LABELS, Entry, role_by_name
 from engine.corpus.spreadsheets import WRITERS
 
+from .locks import is_held
+
 __all__ = ["Corpus", "Entry", "System", "all_corpora", "systems"]
 
 EXPORT_FORMATS = (*WRITERS, "tmx")
@@ -147,6 +149,6 @@ def export(corpus: Corpus) -> list[dict[str, Any]]:
 def delete(corpus: Corpus) -> None:
     if users := [study.name for study in studies.all_studies() if study.corpus_id == corpus.id]:
         raise InputError(f"{corpus.name} is used by {', '.join(users)}. Delete those studies first.")
-    if any(job.state == "running" for job in jobs.of_corpus(corpus.id)):
-        raise InputError(f"A job is running on {corpus.name}. Cancel it on the corpus's page first.")
+    if any(job.state == "running" and (not job.pid or is_held(f"job-{job.id}")) for job in jobs.of_corpus(corpus.id)):
+        raise InputError(f"A job is running on {corpus.name}. Cancel it first.")
     corpora.delete(corpus.id)

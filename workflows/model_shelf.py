@@ -60,6 +60,7 @@ class Shelf:
         for name in (surplus := loaded[: max(0, len(loaded) - count)]):
             del self._models[name]
             self._translators = {key: one for key, one in self._translators.items() if key[0] != name}
+            gc.unfreeze()
             gc.collect()
         return bool(surplus)
 
@@ -81,4 +82,5 @@ def _load(name: str) -> "Model":
     model = engine.load_model(locate(name), on_cpu="compact")
     model.name = name
     model.vocabulary.prepare()
+    gc.freeze()  # a collection that walks all of torch and transformers would hold up a keystroke
     return model

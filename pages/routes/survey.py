@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from queue import SimpleQueue
 
 from pydantic import ValidationError
@@ -67,5 +66,5 @@ def _endpoint(work: Callable[[survey.Visit], Awaitable[object]]) -> Callable[[Re
 
 routes = [
     Route("/api/survey", _endpoint(_Clerk().exchange), methods=["POST"]),
-    Route("/api/survey/withdraw", _endpoint(partial(run_in_threadpool, survey.withdraw)), methods=["POST"]),
+    Route("/api/survey/withdraw", _endpoint(lambda visit: run_in_threadpool(survey.withdraw, visit)), methods=["POST"]),
 ]

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from db.connection import rows
 from engine.corpus.sheets import Texts
+from tests.engine import tiny
 from tests.studies import Person, launch, make_corpus
 from workflows import access, imports, studies
 
@@ -195,3 +196,42 @@ def test_names_stay_text_on_every_page_at_phone_width(visitor, server, tmp_path)
         (tmp_path / f"{len(content)}.csv").write_text(content)
         page.locator("input[type=file]").set_input_files(tmp_path / f"{len(content)}.csv")
         expect(page.get_by_text(text)).to_be_visible()
+
+
+def test_from_an_upload_to_scores_and_a_tuned_model(researcher, tmp_path):
+    def upload(name, text):
+        page.locator("input[type=file]").last.set_input_files(
+            {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+        )
+        expect(page.get_by_text(f"{name}: 12 entries")).to_be_visible()
+        settled(page)
+
+    page, lines = researcher, range(12)
+    open_page(page, "Corpora")
+    if not page.get_by_label("Source language").first.is_visible():
+        page.get_by_text("Import a corpus").click()
+    upload("mine.csv", "Satz;Ana\n" + "".join(f"A house {line}.;Ein Haus {line}.\n" for line in lines))
+    choose(page, "Role of column 2", "Human translation")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Human: Ana. Systems: none.")).to_be_visible()
+    enter(page, "Search", "HAUS 7")
+    expect(page.get_by_text("1 found in entries 1 to 12")).to_be_visible()
+
+    open_tab(page, "Add systems")
+    upload("more.csv", "source,mt\n" + "".join(f"A house {line}.,Ein Haus {line}.\n" for line in lines))
+    press(page, "Add to this corpus")
+    expect(page.get_by_text("Human: Ana. Systems: mt.")).to_be_visible()
+    open_tab(page, "Quality")
+    press(page, "Compute BLEU")
+    expect(page.get_by_role("cell", name="100.0")).to_have_count(2, timeout=120_000)
+
+    open_page(page, "Fine-tuning")
+    page.get_by_role("combobox", name="Start from").fill(str(tiny.save("flan", tmp_path)))
+    page.keyboard.press("Enter")
+    settled(page)
+    enter(page, "New model's name", "houses")
+    press(page, "Fine-tune")
+    expect(page.get_by_text("houses was trained on 11 pairs")).to_be_visible(timeout=120_000)
+    open_page(page, "Playground")
+    choose(page, "Model", "houses")
+    expect(page.locator(".typing")).to_be_visible()
