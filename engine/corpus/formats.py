@@ -5,7 +5,7 @@ import re
 from ..errors import InputError
 from . import tmx, wmt, xliff, xml
 from .files import File
-from .sheets import Sheet, is_source_name, role_by_name
+from .sheets import LABELS, Sheet, is_source_name, role_by_name
 from .spreadsheets import unprotect
 from .tables import NoHeader, column_key, read_table
 
@@ -51,6 +51,8 @@ def _from_table(file: File, source_lang: str, target_lang: str, source_column: s
         name, role = role_by_name(unprotect(header) if protected else header, source_lang, target_lang)
         if role == "source" and named and not is_source_name(header):
             role = "system"
+        if role in LABELS:  # of `doc` and `doc_id`, the last counts
+            sheet.roles |= {other: "ignore" for other, taken in sheet.roles.items() if taken == role}
         sheet.add(name, role, list(map(unprotect, cells)) if protected else cells)
     unknown = [name for name, role in sheet.roles.items() if role == "system"]
     if any_header and unknown and "source" not in sheet.roles.values():

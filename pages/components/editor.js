@@ -185,7 +185,7 @@ class Editor {
       sentence.mouse++;
       const protocol = this.mode === "segment" ? "segment" : this.wants("assist") ? "character + assist" : "character";
       const counts = { ...Work.counts(sentence, text), protocol, sentence_key: sentence.key };
-      Object.assign(sentence, { accepted: text, typed: text, finish: true, counts: Work.counts(sentence, text), unreported: { ...this.settings.choice, counts } });
+      Object.assign(sentence, { accepted: text, typed: text, counts: Work.counts(sentence, text), unreported: { ...this.settings.choice, counts } });
       if (sentence.words) for (const word of sentence.words) word.state = isFixed(word) ? word.state : "kept";
       work.save();
       work.remember(sentence);

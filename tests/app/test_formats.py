@@ -109,6 +109,7 @@ def test_awkward_texts_stay_as_typed(load, data):
     [
         ("keops.tsv", "Source text\tReference translation\tSys 1\na\tb\tc", (), (["Reference translation"], ["Sys 1"])),
         ("a.csv", "x,y,z,w\na,b,c,d", ("--source-column=X", "--human-column=y", "--ignore-column=w"), (["y"], ["z"])),
+        ("a.csv", "doc,doc_id,source,ref\nd,1,a,b", (), (["ref"], [])),
         ("a.csv", "source,target,human: Ana\na,b,c", ("--system-column=target",), (["Ana"], ["target"])),
     ],
 )
