@@ -48,7 +48,7 @@ def recommend(source_lang: str, target_lang: str) -> list[Recommendation]:
     ]
     if source == "en" and target in ("de", "fr", "ro"):
         models[1:1] = [
-            Recommendation(DEFAULT_MODEL, 0.2, "Apache-2.0", "The quickest to download and run"),
+            Recommendation(DEFAULT_MODEL, 0.24, "Apache-2.0", "The quickest to download and run"),
             Recommendation("google-t5/t5-base", 0.9, "Apache-2.0", "Better than t5-small, and slower"),
         ]
     if pair := _opus_pair(source, target):

@@ -206,7 +206,7 @@ def build_design(spec: Spec, kept: Sequence[Entry], corpus: Mapping[int, Entry])
     """`spec` must name its systems and seed. `corpus` holds all entries by line, for context."""
     if len(kept) < (needed := entries_needed(spec)):
         remedy = (
-            "Use fewer participants or entries, or allow reuse_entries."
+            "Let groups reuse entries (reuse_entries), or use fewer participants, entries or systems."
             if spec.kind == "identify"
             else "Use fewer sets."
         )
