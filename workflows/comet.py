@@ -48,9 +48,9 @@ def _segment_scores(model: str, rows: list[tuple[str, str, str]]) -> list[float]
             raise ModelError(f"comet-score did not give one score for each text: {error}") from error
 
 
-def score(run: Run, model: str = DEFAULT_MODEL, reference: str | None = None) -> Outcome:
+def score(run: Run, model: str = DEFAULT_MODEL) -> Outcome:
     corpus, machines = run.corpus, measures.sides(run.corpus)[1]
-    reference = corpora.reference_of(corpus, reference)
+    reference = corpora.reference_of(corpus, None)
     rows = {
         (name, entry.line): (entry.source, entry.translations[name], entry.translations[reference])
         for entry in corpora.entries(corpus)

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from engine import InputError
+
 Reply = dict[str, Any]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 
@@ -54,3 +56,8 @@ class Export(Choice):
 
 Message = Request | Accepted | Export
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="action")])
+
+
+def failure(error: Exception) -> Reply:
+    """Any cause but the user's own input may name a path, so it is private to the researcher."""
+    return {"error": str(error), "private": not isinstance(error, InputError), "done": True}

@@ -18,10 +18,10 @@ from weakref import WeakValueDictionary
 import engine
 from engine.imt.constraints import Constraint, Suggestion
 from engine.imt.effort import Turn
-from engine.imt.user import USERS
+from engine.imt.user import USERS, most_turns
 
 from . import children
-from .editor_messages import Reply, Request
+from .editor_messages import Reply, Request, failure
 from .errors import USER_ERRORS
 from .model_shelf import Shelf
 
@@ -68,7 +68,7 @@ def _watch(sentence: "Sentence", request: Request, tell: Tell) -> Iterator[Reply
         raise engine.InputError("Give the translation that the simulated user should aim for.")
     sentence.check(Constraint(request.reference))
     users = {name: (user(request.reference), Constraint()) for name, user in USERS.items()}
-    for _ in range(2 * len(request.reference) + 2):
+    for _ in range(most_turns(request.reference)):
         for name, (user, constraint) in list(users.items()):
             found = sentence.suggest(**vars(constraint), beams=request.beams)
             turn = Turn(constraint, found, user.correct(found.text))
@@ -130,7 +130,7 @@ class Desk:
             except engine.Superseded:
                 continue
             except USER_ERRORS as error:
-                reply = {"error": str(error), "private": not isinstance(error, engine.InputError), "done": True}
+                reply = failure(error)
             with self._changed:
                 if reply.get("done") and self._tasks.get(client) is task:
                     del self._tasks[client]

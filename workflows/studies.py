@@ -128,7 +128,7 @@ def check(spec: Spec) -> Check:
         problem = None
     except InputError as error:
         problem = str(error)
-    humans = [system.name for system in corpora.systems(corpora.get(spec.corpus).id) if system.human]
+    humans = corpora.names(corpora.get(spec.corpus))[0]
     human = (
         spec.identify.human
         if spec.kind == "identify"

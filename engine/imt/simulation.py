@@ -12,7 +12,7 @@ from .effort import Effort, Protocol, Task, Turn
 from .recall import Recall
 from .search import Search, Steps
 from .translator import Sentence, Translator
-from .user import USERS
+from .user import USERS, most_turns
 
 
 class Trace(NamedTuple):
@@ -46,10 +46,7 @@ def _work(sentence: Sentence, search: Search, tree: Tree, task: Task, protocol: 
     first = suggestion = yield from sentence.steps(search, tree, constraint)
     if protocol.name != "segment" and model.precision == "float32":
         # One pass computes most of what the corrections will ask for. Only float32 gives the same values either way.
-        path = [tree.start]
-        for token in model.vocabulary.encode(user.reference):
-            path.append(path[-1].child(token))
-        yield Need(path)
+        yield Need(tree.start.path(model.vocabulary.encode(user.reference)))
 
     search = replace(search, enough=user.has_read_enough)
     assist = Assist(search, tree.start, Recall(task.source, task.memory)) if protocol.assist else None
@@ -57,7 +54,7 @@ def _work(sentence: Sentence, search: Search, tree: Tree, task: Task, protocol: 
         suggestion = yield from sentence.assisted_steps(search, tree, "", assist)
     turns = [Turn(constraint, suggestion, user.correct(suggestion.text))]
     while correction := turns[-1].correction:
-        if len(turns) > 2 * len(task.reference) + 2:  # each turn fixes more of the reference, unless a word is altered
+        if len(turns) > most_turns(task.reference):
             return "The model keeps joining a mark to a word that the user has fixed."
         constraint = replace(correction.constraint, gap_rule=protocol.gap_rule)
         if assist and not constraint.finish:

@@ -115,6 +115,11 @@ class SegmentUser(User):
 USERS: dict[str, type[User]] = {"prefix": PrefixUser, "segment": SegmentUser, "character": CharacterUser}
 
 
+def most_turns(reference: str) -> int:
+    """Each turn fixes more of the reference, so only a model that alters a fixed word can need more."""
+    return 2 * len(reference) + 2
+
+
 def _runs(words: list[int], joined: Callable[[int], bool]) -> list[range]:
     runs: list[range] = []
     for word in words:

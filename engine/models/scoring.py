@@ -118,10 +118,7 @@ class Scorer:
         rows, paths = {}, {}
         for tree, group in zip(forest.trees, batch, strict=True):
             for index, tokens in group.targets.items():
-                path = [tree.start]
-                for token in tokens[:-1]:
-                    path.append(path[-1].child(token))
-                paths[index] = list(zip(path, tokens, strict=True))
+                paths[index] = list(zip(tree.start.path(tokens[:-1]), tokens, strict=True))
             rows[tree] = tree.admit([paths[index][-1][0] for index in group.targets], keep=[])
         states = forest.feed(rows)
 

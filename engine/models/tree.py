@@ -5,6 +5,7 @@ Suggestions, beams, drafts and scored translations are all paths in it, so what 
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import torch
@@ -44,6 +45,10 @@ class Node:
         for token in tokens:
             node = node.child(token)
         return node
+
+    def path(self, tokens: Iterable[int]) -> list["Node"]:
+        """This node, and the one after each token."""
+        return list(accumulate(tokens, Node.child, initial=self))
 
     def log_probabilities(self) -> Tensor:
         assert self.logits is not None, "ask for logits in a Need first"

@@ -10,7 +10,7 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from workflows import access, guests, playground
-from workflows.editor_messages import MAX_MESSAGE_CHARACTERS, MESSAGE, Accepted, Export, Reply
+from workflows.editor_messages import MAX_MESSAGE_CHARACTERS, MESSAGE, Accepted, Export, Reply, failure
 from workflows.errors import USER_ERRORS
 
 _REFUSED = 1008
@@ -47,7 +47,7 @@ async def _handle(text: str, client: int, link: guests.Link | None, replies: "as
         if isinstance(message, Export):
             return reply | {"file": await run_in_threadpool(playground.export, message)}
     except USER_ERRORS as error:
-        return reply | {"error": str(error), "private": not isinstance(error, ValueError)}
+        return reply | failure(error)
     model.ask(client, message, replies.put_nowait)
     return None
 
@@ -63,7 +63,7 @@ async def talk(socket: WebSocket) -> None:
     async def pass_on() -> None:
         with suppress(WebSocketDisconnect, RuntimeError):
             while reply := await replies.get():
-                if reply.pop("private", False) and link:  # such a cause may name a path
+                if reply.pop("private", False) and link:
                     reply["error"] = _FOR_GUESTS
                 await socket.send_json(reply)
 
