@@ -50,7 +50,8 @@ def explained() -> Iterator[None]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except (sqlite3.DatabaseError, OSError) as error:
-        advice = next((advice for cause, advice in _ADVICE.items() if cause in str(error).lower()), "")
+        reason = str(getattr(error, "strerror", None) or error).lower()  # without the path, which may hold any word
+        advice = next((advice for cause, advice in _ADVICE.items() if cause in reason), "")
         raise DatabaseError(f"The database {database_path()} cannot be used: {error}. {advice}".strip()) from error
 
 

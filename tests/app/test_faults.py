@@ -74,6 +74,11 @@ def test_a_full_or_read_only_database(translab, database, fault, message):
     assert contents(database)["corpora"] == before["corpora"] == contents(database)["entries"] == []
 
 
+def test_the_advice_follows_the_cause_and_not_the_path(database):
+    with pytest.raises(connection.DatabaseError, match="Allow this user to write"), connection.explained():
+        raise PermissionError(13, "Permission denied", "/workspace/full/translab.db")
+
+
 def test_a_locked_database(translab, database, monkeypatch):
     monkeypatch.setattr(connection, "_BUSY_SECONDS", 0.1)
     translab("signin")
