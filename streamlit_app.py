@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.middleware import Middleware
+from streamlit import runtime
 
 from pages.routes import editor, signin, survey
 from pages.routes.guard import Guard
-from pages.widgets import frame
+from pages.widgets import downloads, frame
 from workflows import access, upkeep
 
 BY_LINK = {"identify": "pages/identify.py", "best-worst": "pages/best_worst.py", "guest": "pages/guest.py"}
@@ -57,6 +58,7 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
+    downloads.space_out_sweeps(runtime.get_instance().media_file_mgr)
     access.remember_address(st.get_option("server.address") or "127.0.0.1", st.get_option("server.port"))
     print(
         "\nTranslab is running. Sign in as the researcher with this link, "
