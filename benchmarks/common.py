@@ -6,12 +6,9 @@ import platform
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from rich.console import Console
 from rich.table import Table
-
-T = TypeVar("T")
 
 
 def corpus_arguments(description: str | None, sentences: int) -> argparse.ArgumentParser:
@@ -36,7 +33,7 @@ def settle() -> None:
     time.sleep(0.25)
 
 
-def timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
+def timed[T](work: Callable[..., T], *arguments: object) -> tuple[T, float]:
     started = time.perf_counter()
     result = work(*arguments)
     return result, time.perf_counter() - started

@@ -13,12 +13,14 @@ from ctranslate2.converters.transformers import _MODEL_LOADERS
 from benchmarks.common import settle, show, timed
 from benchmarks.peer_process import PeerProcess
 from translab.engine import Translator
+from translab.engine.models.devices import PRECISIONS, computing
 from translab.engine.models.generic import GenericNetwork
 from translab.engine.models.gpu_check import SIZES, decode, random_model
 from translab.engine.models.loading import build_network, load_pretrained
 from translab.engine.models.network import Network
 
 SHORT, LONG = 4, 36
+COMPARED = {"cpu": ("float32", "compact"), "cuda": ("bfloat16",)}  # the peer gets the first precision
 
 SOURCE = list(range(10, 40))
 SENTENCES = [
@@ -28,7 +30,7 @@ SENTENCES = [
 ]
 
 
-def convert(model: Any) -> PeerProcess:
+def convert(model: Any, precision: str, device: str) -> PeerProcess:
     """The converter wants a tokenizer, which random weights lack, so the vocabulary is made up here."""
     spec = _MODEL_LOADERS[type(model.config).__name__].get_model_spec(model)
     size = len(spec.decoder.projection.weight)
@@ -39,13 +41,13 @@ def convert(model: Any) -> PeerProcess:
     spec.optimize()
     with tempfile.TemporaryDirectory() as folder:
         spec.save(folder)
-        return PeerProcess(folder, "float32", torch.get_num_threads())
+        return PeerProcess(folder, precision, torch.get_num_threads(), device)
 
 
-def compare(size: str, rounds: int) -> list[str]:
-    model = random_model(size)
-    networks = [build_network(model, torch.device("cpu"), precision, 512) for precision in ("float32", "compact")]
-    peer = convert(model)
+def compare(size: str, rounds: int, device: str) -> list[str]:
+    model, place, precisions = random_model(size), torch.device(device), COMPARED[device]
+    peer = convert(model, precisions[0], device)
+    networks = [build_network(model.to(PRECISIONS[name]), place, name, 512) for name in precisions]
 
     def peer_decode(steps: int) -> None:
         peer.call(
@@ -61,13 +63,13 @@ def compare(size: str, rounds: int) -> list[str]:
         return 1e3 * (timed(run, LONG)[1] - timed(run, SHORT)[1]) / (LONG - SHORT)  # the encoder cancels out
 
     def own_decode(network: Network, steps: int) -> None:
-        with torch.inference_mode():
+        with computing(place, size):
             decode(network, model.config.decoder_start_token_id, [SOURCE], [steps])
 
     contenders = [*(partial(own_decode, network) for network in networks), peer_decode]
     times = [[step_ms(run) for run in contenders] for _ in range(rounds + 1)][1:]
-    exact, compact, theirs = (median(side) for side in zip(*times, strict=True))
-    return [size, *(f"{ms:.1f} ms, {theirs / ms:.2f}x" for ms in (exact, compact)), f"{theirs:.1f} ms"]
+    *ours, theirs = (median(side) for side in zip(*times, strict=True))
+    return [size, *(f"{ms:.2f} ms, {theirs / ms:.2f}x" for ms in ours), f"{theirs:.2f} ms"]
 
 
 def compare_generic(name: str, rounds: int) -> list[str]:
@@ -106,16 +108,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=["opus-mt", "nllb-600m"])
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--device", choices=COMPARED, default="cpu")
     parser.add_argument("--generic", metavar="CHAT_MODEL")
     options = parser.parse_args()
     if options.generic:
         columns = ["", "Translab, generic path", "generate", "Same text"]
         show("CPU time", columns, [compare_generic(options.generic, options.rounds)])
         return
+    precisions = COMPARED[options.device]
     show(
         "One step",
-        ["", "Translab float32", "Translab compact", "CTranslate2 float32"],
-        [compare(size, options.rounds) for size in options.sizes],
+        ["", *(f"Translab {name}" for name in precisions), f"CTranslate2 {precisions[0]}"],
+        [compare(size, options.rounds, options.device) for size in options.sizes],
     )
 
 

@@ -20,9 +20,7 @@ Figures = Annotated[Path | None, typer.Option(help="Also write a ZIP of LaTeX ta
 WithoutSets = Annotated[list[str] | None, typer.Option("--without-set", help="Leave a set out; may be repeated.")]
 
 
-def show_results(
-    subject: "Subject", chosen: "Filter", as_json: bool, report: Path | None, figures: Path | None
-) -> None:
+def show_results(subject: Subject, chosen: Filter, as_json: bool, report: Path | None, figures: Path | None) -> None:
     from translab.workflows.studies import results
 
     subject.data.check(chosen)
@@ -40,7 +38,7 @@ def show_results(
             print_screen(screen)
 
 
-def _subject(kind: str, path: Path, said: Mapping["Topic", str]) -> "Subject":
+def _subject(kind: str, path: Path, said: Mapping[Topic, str]) -> Subject:
     from translab.corpus.files import File
     from translab.corpus.reading import Reading
     from translab.workflows.studies.exports import Subject

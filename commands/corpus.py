@@ -40,7 +40,7 @@ def _upload(
     humans: list[Path] | None,
     systems: list[Path] | None,
     documents: Path | None = None,
-) -> "Upload":
+) -> Upload:
     from translab.corpus.files import File
     from translab.workflows.corpora.imports import Upload
 
@@ -50,7 +50,7 @@ def _upload(
 
 def _roles(
     source: str | None, humans: list[str] | None, systems: list[str] | None, ignored: list[str] | None
-) -> dict[str, "Role"]:
+) -> dict[str, Role]:
     columns: dict[Role, list[str] | None] = {
         "source": [source] if source else None,
         "human": humans,
@@ -60,14 +60,14 @@ def _roles(
     return {name: role for role, names in columns.items() for name in names or ()}
 
 
-def _notes(reading: "Reading", texts: "Texts") -> list[str]:
+def _notes(reading: Reading, texts: Texts) -> list[str]:
     from translab.workflows.corpora import imports
 
     encodings = [f"{note} {ADVICE['encoding']}" for note in reading.encodings]
     return [*encodings, *reading.remarks, *imports.gaps(texts), imports.left_out(reading, texts)]
 
 
-def _imported(name: str, reading: "Reading", texts: "Texts", as_json: bool) -> None:
+def _imported(name: str, reading: Reading, texts: Texts, as_json: bool) -> None:
     from translab.workflows.corpora import imports
 
     corpus = imports.store(name, reading.languages[0], reading.languages[1], texts)

@@ -17,7 +17,7 @@ Quotes = Annotated[
 ]
 
 _COLUMNS = "--source-column, --human-column, --system-column or --ignore-column"
-ADVICE: dict["Topic", str] = {
+ADVICE: dict[Topic, str] = {
     "file": "Choose one with --member.",
     "encoding": "Name another encoding with --encoding, or save the file as UTF-8.",
     "sheet": "Choose one with --sheet.",
@@ -31,7 +31,7 @@ ADVICE: dict["Topic", str] = {
 
 def answers(
     encoding: str | None, sheet: str | None, member: str | None, quotes: bool | None, header: int | None = None
-) -> dict["Topic", str]:
+) -> dict[Topic, str]:
     given: dict[Topic, object] = {"encoding": encoding, "sheet": sheet, "file": member, "header": header}
     given["quotes"] = {True: "yes", False: "no", None: None}[quotes]
     return {topic: str(answer) for topic, answer in given.items() if answer is not None}

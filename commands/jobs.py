@@ -7,12 +7,12 @@ import typer
 from translab.commands.output import Json, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
-    from translab.workflows.jobs.settings import EndsWith, JobSettings
+    from translab.workflows.jobs.settings import JobSettings, Outcome
 
 app = typer.Typer()
 
 
-def run_job(corpus: str, settings: "JobSettings[EndsWith]", as_json: bool) -> "EndsWith":
+def run_job[EndsWith: Outcome](corpus: str, settings: JobSettings[EndsWith], as_json: bool) -> EndsWith:
     from translab.workflows import corpora, jobs
 
     team = jobs.join_team()

@@ -48,7 +48,7 @@ def print_table(rows: Sequence[Mapping[str, object]], as_json: bool = False) -> 
         Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
 
 
-def print_screen(screen: "Screen") -> None:
+def print_screen(screen: Screen) -> None:
     from translab.reports.parts import Table
 
     for line in (screen.finding, *screen.cautions):
@@ -59,7 +59,7 @@ def print_screen(screen: "Screen") -> None:
             print_table(part.rows)
 
 
-def print_corpus(corpus: "Corpus", done: str, as_json: bool, notes: Sequence[str] = ()) -> None:
+def print_corpus(corpus: Corpus, done: str, as_json: bool, notes: Sequence[str] = ()) -> None:
     from translab.workflows import corpora
 
     humans, systems = corpora.names(corpus)

@@ -18,9 +18,7 @@ ExampleCount = Annotated[int, typer.Option(help="How many of them.")]
 _MOST_BYTES = 1_000_000
 
 
-def read_prompt(
-    corpus: str, path: Path | None, context: int, examples: str | None, count: int
-) -> "Instructions | None":
+def read_prompt(corpus: str, path: Path | None, context: int, examples: str | None, count: int) -> Instructions | None:
     from translab.corpus.files import File
     from translab.workflows import corpora
     from translab.workflows.models import prompts

@@ -15,7 +15,7 @@ app = typer.Typer()
 Models = Annotated[list[str] | None, typer.Option("--model", help="A model to try; may be repeated.")]
 
 
-def _show(found: Iterable["StoredServer"], as_json: bool) -> None:
+def _show(found: Iterable[StoredServer], as_json: bool) -> None:
     from translab.workflows.models import servers
 
     if as_json:

@@ -20,7 +20,7 @@ app = typer.Typer()
 SpecFile = Annotated[Path, typer.Argument(metavar="SPEC.toml")]
 
 
-def _read(path: Path) -> "Spec":
+def _read(path: Path) -> Spec:
     from translab.corpus.files import File
     from translab.corpus.plain_text import Text
     from translab.corpus.reading import Reading
@@ -32,7 +32,7 @@ def _read(path: Path) -> "Spec":
     return read_spec(content)
 
 
-def _announce(study: "Study", as_json: bool) -> None:
+def _announce(study: Study, as_json: bool) -> None:
     """Print the link, then score whatever the study shows that has no score yet."""
     from translab.workflows import studies
 
@@ -46,7 +46,7 @@ def _announce(study: "Study", as_json: bool) -> None:
     _score(study)
 
 
-def _score(study: "Study") -> None:
+def _score(study: Study) -> None:
     from translab.engine.team import Team
     from translab.workflows import jobs, studies
     from translab.workflows.errors import USER_ERRORS

@@ -18,7 +18,7 @@ class File:
     origin: bytes | Callable[[], IO[bytes]]
 
     @classmethod
-    def read(cls, path: Path) -> "File":
+    def read(cls, path: Path) -> File:
         """A file on disk stays there, so that a large one can be read a line at a time."""
         try:
             with path.open("rb") as stream:

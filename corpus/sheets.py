@@ -64,10 +64,10 @@ class Sheet:
         self.columns[header] = column
 
     @classmethod
-    def of_rows(cls, name: str, rows: Sequence[Mapping[str, Cell]], roles: Mapping[str, Role]) -> "Sheet":
+    def of_rows(cls, name: str, rows: Sequence[Mapping[str, Cell]], roles: Mapping[str, Role]) -> Sheet:
         return cls(name, {header: Column([row.get(header) for row in rows], role) for header, role in roles.items()})
 
-    def originals(self, reading: Reading) -> "Sheet":
+    def originals(self, reading: Reading) -> Sheet:
         """Only the sentences that were first written in the source language."""
         marks = list(self.columns[ORIGINAL_LANGUAGE].cells) if ORIGINAL_LANGUAGE in self.columns else []
         if not any(marks):

@@ -137,7 +137,7 @@ def read(text: Text, reading: Reading) -> Sheet:
     for why, count in passed.items():
         reading.leave_out(count, "unit", why)
     reading.leave_out(sum(map(bool, found.pop(_COPY, ()))), "target", "with only a copy of the source")
-    if len(found["source"]) > 1 and HUMAN in found and all(map(eq, found[HUMAN], found["source"])):
+    if len(found["source"]) > 1 and HUMAN in found and all(map(eq, found[HUMAN], found["source"], strict=False)):
         found[HUMAN._replace(role="ignore", why="a copy of the source throughout")] = found.pop(HUMAN)
     sheet = Sheet(text.file.name, {"source": Column(found.pop("source"), "source")})
     sheet.add("document", Column(found.pop("document"), "document"))

@@ -21,7 +21,7 @@ def back_up(target: Path) -> None:
     copies.write(connect().conn, target)
 
 
-def _read_only(path: Path) -> "closing[sqlite3.Connection]":
+def _read_only(path: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
 
 

@@ -1,6 +1,9 @@
 """What a word is: a run of letters and digits, a punctuation mark, or a character of a script without spaces."""
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
+from operator import eq
 
 import regex
 
@@ -65,3 +68,8 @@ def continues_word(text: str) -> bool:
 def ends_in_word(text: str) -> bool:
     """Whether a letter written directly after `text` would extend its last word."""
     return _OPEN_END.match(text) is not None
+
+
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many letters or tokens both begin with."""
+    return sum(takewhile(bool, map(eq, one, other)))

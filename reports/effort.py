@@ -75,9 +75,9 @@ def comparison(pair: str, results: Sequence[Result], people: Sequence[PeopleEffo
     for system, (settings, counts) in zip(systems, results, strict=True):
         for quality in QUALITY:
             columns.setdefault((quality, ""), {})[system] = Scored(
-                lines, np.array([counts[line][quality] for line in lines])
+                lines, np.array([counts[line][quality] for line in lines.tolist()])
             )
-        efforts = np.array([counts[line]["effort"] for line in lines])
+        efforts = np.array([counts[line]["effort"] for line in lines.tolist()])
         for metric, fields in RATES.items():
             statistics = efforts[:, list(map(Effort._fields.index, fields))]
             columns.setdefault((metric, protocol_name(settings)), {})[system] = Scored(lines, statistics)

@@ -56,7 +56,7 @@ class Estimate:
     def p_value(self, null: float) -> Any:
         return 2 * special.stdtr(self.freedom, -np.abs(self.value - null) / self.error)
 
-    def minus(self, other: "Estimate") -> "Estimate":
+    def minus(self, other: Estimate) -> Estimate:
         """The difference from an independent estimate, with Welch's degrees of freedom."""
         variance = self.error**2 + other.error**2
         freedom = variance**2 / (self.error**4 / self.freedom + other.error**4 / other.freedom)

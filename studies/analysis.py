@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,8 @@ from translab.reports.parts import Screen
 from translab.studies.data import Data
 from translab.studies.flags import Flag
 from translab.studies.judgment_tables import JudgmentTable
-from translab.studies.kind import KindSpec
 from translab.studies.planner import Planner
+from translab.studies.spec import Spec
 
 Ids = NDArray[np.intp]
 Columns = dict[str, Any]
@@ -32,7 +32,7 @@ class ItemAnswers:
     text_rows: Ids  # [answer, text of the item]: its row in `texts`; -1 in checks and practice
     texts: pd.DataFrame  # as in ScoredTexts
 
-    def where(self, keep: NDArray[np.bool_]) -> "ItemAnswers":
+    def where(self, keep: NDArray[np.bool_]) -> ItemAnswers:
         frame = self.frame[keep].reset_index(drop=True)
         return replace(self, frame=frame, orders=self.orders[keep], text_rows=self.text_rows[keep])
 
@@ -47,7 +47,7 @@ class Tab(NamedTuple):
     applies: Callable[[Data], bool] = lambda _: True
 
 
-class Analysis(ABC, Generic[KindSpec]):
+class Analysis[KindSpec: Spec](ABC):
     tabs: Mapping[str, Tab]
     filter_label = "Systems"
     clusters: str  # what its tests are clustered over besides participants, in the plural

@@ -50,7 +50,7 @@ class Data(ScoredTexts):
         if unknown := set(chosen.without_sets) - set(self.judgments["set"] if self.sets else ()):
             raise InputError(f"There are no judgments of a set named {min(unknown)}.")
 
-    def filtered(self, chosen: Filter) -> "Data":
+    def filtered(self, chosen: Filter) -> Data:
         narrowed = self.kind.analysis().with_systems(self, chosen.systems) if chosen.systems else self
         judgments, people = chosen.people(narrowed.judgments), self.people
         if chosen.without_sets:

@@ -113,7 +113,7 @@ class Builder:
 
 
 def build_design(
-    kind: "Kind[Any]", spec: Spec, kept: Sequence[Entry], corpus: Mapping[int, Entry], rules: int = TEXT_RULES
+    kind: Kind[Any], spec: Spec, kept: Sequence[Entry], corpus: Mapping[int, Entry], rules: int = TEXT_RULES
 ) -> Design:
     """`spec` must name its systems and seed. `corpus` holds all entries by line, for context."""
     if len(kept) < (needed := entries_needed(spec)):

@@ -30,7 +30,7 @@ def always_one_side(answers: pd.DataFrame, column: str, sides: int) -> Iterator[
         yield person, "always one side"
 
 
-def failed_checks(answers: pd.DataFrame, passed: "pd.Series[bool]") -> Iterator[Flag]:
+def failed_checks(answers: pd.DataFrame, passed: pd.Series[bool]) -> Iterator[Flag]:
     checks = answers["role"] == "check"
     for person, right, total in passed[checks].groupby(answers["id"][checks]).agg(["sum", "size"]).itertuples():
         if right < total:

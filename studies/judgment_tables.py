@@ -154,7 +154,7 @@ class JudgmentTable:
         for cell in dict.fromkeys(cells):
             try:
                 values[cell] = np.nan if cell.casefold() in _MISSING else parse(cell)
-            except (KeyError, ValueError):
+            except KeyError, ValueError:
                 raise self.fail(cells.index(cell), f"{name} is {cell!r}, but must be {expected}") from None
         return [values[cell] for cell in cells]
 

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from translab.engine import InputError
 from translab.records import Item, Task
@@ -18,7 +18,6 @@ from translab.studies.spec import Spec
 if TYPE_CHECKING:
     from translab.studies.analysis import Analysis
 
-KindSpec = TypeVar("KindSpec", bound=Spec)
 View = dict[str, Any]  # JSON for the kind's view.js
 
 
@@ -60,7 +59,7 @@ class Translations:
     def machines(self) -> list[str]:
         return [name for name in self.names if name not in self.humans]
 
-    def without(self, name: str) -> "Translations":
+    def without(self, name: str) -> Translations:
         return Translations(
             self.corpus, *([one for one in names if one != name] for names in (self.names, self.humans))
         )
@@ -72,7 +71,7 @@ class Translations:
         return name if name in self.names else alike[0]
 
 
-class Kind(ABC, Generic[KindSpec]):
+class Kind[KindSpec: Spec](ABC):
     """Its folder also holds questions.toml, strings/, view.js and perhaps view.css."""
 
     name: str  # in study files and in participants' links
@@ -124,5 +123,5 @@ class Kind(ABC, Generic[KindSpec]):
         """A made-up answer to an item, for the demo and the tests."""
 
     @abstractmethod
-    def analysis(self) -> "Analysis[KindSpec]":
+    def analysis(self) -> Analysis[KindSpec]:
         """Import it here, since its libraries are slow to load."""

@@ -3,14 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
 
 from translab.engine.errors import InputError
-from translab.studies.kind import KindSpec
+from translab.studies.spec import Spec
 
 # Standard deviations on the logit scale. They are assumptions, not estimates from data.
 PARTICIPANT_SPREAD = 0.5
@@ -30,7 +29,7 @@ class Plan:
     needed: int | None  # the fewest of those that reach the wanted power
 
 
-class Planner(ABC, Generic[KindSpec]):
+class Planner[KindSpec: Spec](ABC):
     unit: str  # of a difference
     most: int
     slider: tuple[int, int, int]  # least, greatest and first difference on the page
@@ -55,7 +54,7 @@ def calibrate(mean_at: Callable[[float], float], wanted: float) -> float:
     return float(brentq(lambda shift: mean_at(shift) - wanted, -12, 12, xtol=1e-3))
 
 
-def plan(planner: Planner[KindSpec], spec: KindSpec, difference: float, power: float = 0.8) -> Plan:
+def plan[KindSpec: Spec](planner: Planner[KindSpec], spec: KindSpec, difference: float, power: float = 0.8) -> Plan:
     if not 1 <= difference <= planner.most or not 0.5 <= power <= 0.99:
         raise InputError(f"The difference must be 1 to {planner.most} points, and the power 0.5 to 0.99.")
     rng, curve = np.random.default_rng(0), []

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
@@ -51,14 +51,11 @@ class Settings(BaseModel):
         return {name: mark for name, field in fields for mark in field.metadata if isinstance(mark, Shown)}
 
 
-Model = TypeVar("Model", bound=Settings)
-
-
 def wrong_settings(problem: str) -> InputError:
     return InputError(f"The study's settings are wrong: {problem}.")
 
 
-def validated(model: type[Model], settings: Mapping[str, Any]) -> Model:
+def validated[Model: Settings](model: type[Model], settings: Mapping[str, Any]) -> Model:
     try:
         return model.model_validate(settings)
     except ValidationError as error:

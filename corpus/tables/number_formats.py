@@ -18,7 +18,7 @@ class Formatter:
         self._book: Any = None
         self._styles: dict[str, int] = {}
 
-    def __enter__(self) -> "Formatter":
+    def __enter__(self) -> Formatter:
         return self
 
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:

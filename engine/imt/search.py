@@ -6,8 +6,8 @@ served by the same passes.
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -18,8 +18,7 @@ from .constraints import Constraint, GapRule
 from .drafts import Drafter
 from .hypothesis import Hypothesis, Spelling, Writer
 
-T = TypeVar("T")
-Steps = Generator[Need, None, T]
+type Steps[T] = Generator[Need, None, T]
 
 # The kernels read the weights once for up to this many rows.
 ROWS_PER_PASS = 12
@@ -129,7 +128,9 @@ class Search:
         if nodes:
             yield Need(nodes, logits=True)
         tables = {node: node.log_probabilities() for node in nodes}
-        return [sum(max(float(tables[node][token]), -1e9) for node, token in path) for path in edges]
+        chosen = [tables[node][token] for path in edges for node, token in path]
+        values = iter(torch.stack(chosen).clamp_(min=-1e9).tolist() if chosen else ())  # one wait for the card
+        return [sum(islice(values, len(path))) for path in edges]
 
     def _choices(self, beam: list[Hypothesis]) -> Steps[list[list[tuple[int, float]]]]:
         """The best allowed tokens after each hypothesis; twice the width, so that enough remain if some end."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from .. import sentences as paragraphs
 from ..errors import InputError, Superseded
-from ..models.devices import computing
+from ..models.devices import batch_scale, computing
 from ..models.families import prompter
 from ..models.loading import Model, load_model
 from ..models.tree import Forest, Need, Tree
@@ -22,7 +22,7 @@ from .drafts import Drafter
 from .hypothesis import Hypothesis, Writer
 from .recall import Recall
 from .restoring import Restorer
-from .search import Search, Steps, T
+from .search import Search, Steps
 from .wordwise import next_word_start, next_words, word_confidences
 
 _OPEN_SENTENCES = 16
@@ -126,14 +126,15 @@ class Translator:
             results.append(Suggestion(text, cut_off=any(part.cut_off for part in parts)))
         return results
 
-    def each(
+    def each[T](
         self, sentences: Sequence["Sentence"], beams: int, plan: Callable[["Sentence", Search, Tree], Steps[T]]
     ) -> list[T]:
         """Carry out `plan` for every sentence, with those of like length sharing their passes."""
         waiting = sorted(sentences, key=lambda sentence: sentence.size)
         results: dict[Sentence, T] = {}
+        scale = batch_scale(self.model.network.device)
         while waiting:
-            size = max(1, min(_BATCH_ROWS // beams, _BATCH_TOKENS // waiting[-1].size))
+            size = max(1, min(scale * _BATCH_ROWS // beams, scale * _BATCH_TOKENS // waiting[-1].size))
             waiting, batch = waiting[:-size], waiting[-size:]
             with self._running():
                 forest = self._forest(batch)
@@ -271,7 +272,7 @@ class Sentence:
                 "The translation",
             )
 
-    def _serve(self, beams: int, plan: Callable[[Search, Tree], Steps[T]]) -> T:
+    def _serve[T](self, beams: int, plan: Callable[[Search, Tree], Steps[T]]) -> T:
         ticket, translator = self.cancel(), self.translator
         with translator._running(), translator._state(self) as state:
             tree = state.forest.trees[0]
@@ -340,7 +341,7 @@ def _is_fixed(position: int, end: Hypothesis, constraint: Constraint) -> bool:
     )
 
 
-def _run_together(forest: Forest, searches: list[Steps[T]]) -> list[T]:
+def _run_together[T](forest: Forest, searches: list[Steps[T]]) -> list[T]:
     order = list(forest.trees)
     running = dict(zip(order, searches, strict=True))
     results: dict[Tree, T] = {}

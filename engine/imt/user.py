@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from rapidfuzz.distance import LCSseq
 
-from ..words import WORD, split_words
+from ..words import WORD, shared_start, split_words
 from .constraints import Constraint
 
 
@@ -63,7 +62,7 @@ class CharacterUser(User):
     def correct(self, suggestion: str) -> Correction | None:
         if suggestion.rstrip() == self.reference:
             return None
-        wrong = len(commonprefix([suggestion, self.reference]))  # noqa: RUF071
+        wrong = shared_start(suggestion, self.reference)
         if wrong == len(self.reference):
             return self._cut_off()
         moved, new_word = wrong != self._caret, wrong >= self._word_end

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import psutil
 import torch
@@ -37,6 +38,14 @@ def choose_precision(name: str | None, device: torch.device, on_cpu: str) -> str
     if name not in PRECISIONS:
         raise InputError(f"Unknown precision {name!r}. Use {', '.join(PRECISIONS)}.")
     return name
+
+
+@cache
+def batch_scale(device: torch.device) -> int:
+    """How many times a CPU's batch a device takes: one for each 10 GB of a card. Past four, Python sets the pace."""
+    if device.type == "cpu":
+        return 1
+    return max(1, min(4, int(torch.cuda.get_device_properties(device).total_memory / 10e9)))
 
 
 @contextmanager

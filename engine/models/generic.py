@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 import torch
@@ -14,6 +13,7 @@ from torch import Tensor
 from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingWindowLayer
 from transformers.modeling_outputs import BaseModelOutput
 
+from ..words import shared_start
 from .network import Cache, PassInput, pad_sources
 from .output import argmax
 
@@ -37,7 +37,7 @@ class _Lane:
         """A cache of at most `most` of `tokens`, from their start, and how many it holds."""
 
         def shared(branch: _Branch) -> int:
-            return min(most, len(commonprefix([branch.tokens, tokens])))  # noqa: RUF071
+            return min(most, shared_start(branch.tokens, tokens))
 
         for branch in sorted(self.branches, key=lambda one: (-shared(one), len(one.tokens))):
             if (size := shared(branch)) == len(branch.tokens):

@@ -1,12 +1,12 @@
 """The decoder step at a few static shapes, replayed as CUDA graphs.
 
 At batch size 1 a GPU waits on kernel launches. A graph launches a whole step at once, but reads and writes fixed
-buffers, so each step is padded to a bucket and copied in.
+buffers, so each step is padded to a bucket. A sentence's keys and values are copied in only when it follows another.
 """
 
 import warnings
+import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -62,50 +62,55 @@ def _bucket(size: int, buckets: Sequence[int]) -> int:
     return next((bucket for bucket in buckets if bucket >= size), 0)
 
 
-@dataclass
+def _laid_over(numbers: Tensor, visible: Tensor) -> PassInput:
+    """All of a pass's integers in one vector, which goes to the card in one copy."""
+    _, rows, slots = visible.shape
+    tokens, positions, lanes, own_slots, slot_positions, slot_tokens = numbers.split([rows] * 4 + [slots] * 2)
+    return PassInput(tokens, positions, lanes, own_slots, None, visible, slot_positions[None], slot_tokens[None])
+
+
 class _Buffers:
-    fed: PassInput
-    cache: Cache
+    """What one graph reads. Its keys and values are views of `shared`, which serves all graphs."""
 
-    @classmethod
-    def within(cls, cache: Cache, rows: int, slots: int, source_tokens: int) -> "_Buffers":
-        """Its keys and values are views of `cache`, which all graphs share."""
+    def __init__(self, shared: Cache, rows: int, slots: int, source_tokens: int) -> None:
+        self._on_host = torch.zeros(4 * rows + 2 * slots, dtype=torch.long), torch.zeros(1, rows, slots).bool()
+        self._on_card = [part.to(shared.own.device, copy=True) for part in self._on_host]
+        self._padded, self.fed = _laid_over(*self._on_host), _laid_over(*self._on_card)
+        self.cache = Cache(shared.own[:, :, :, :slots])
+        if shared.source is not None and shared.source_bias is not None:
+            self.cache.source = shared.source[:, :, :, :source_tokens]
+            self.cache.source_bias = shared.source_bias[..., :source_tokens]
 
-        def integers(*shape: int) -> Tensor:
-            return cache.own.new_zeros(shape, dtype=torch.long)
-
-        visible = integers(1, rows, slots).bool()
-        fed = PassInput(
-            integers(rows),
-            integers(rows),
-            integers(rows),
-            integers(rows),
-            None,
-            visible,
-            integers(1, slots),
-            integers(1, slots),
-        )
-        static = Cache(cache.own[:, :, :, :slots])
-        if cache.source is not None:
-            static.source = cache.source[:, :, :, :source_tokens]
-            static.source_bias = cache.own.new_zeros(1, 1, 1, source_tokens)
-        return cls(fed, static)
-
-    def load(self, fed: PassInput, cache: Cache) -> None:
+    def load(self, fed: PassInput) -> None:
         _, rows, width = fed.visible.shape
-        static = self.fed
-        static.tokens[:rows] = fed.tokens
-        static.positions[:rows] = fed.positions
-        static.slots.fill_(static.visible.shape[2] - 1)[:rows] = fed.slots  # padding rows write to the spare last slot
-        static.visible.zero_()[:, :rows, :width] = fed.visible
-        static.slot_positions[:, :width] = fed.slot_positions
-        self.cache.own[:, :, :, :width] = cache.own[:, :, :, :width]
-        if cache.source is not None and self.cache.source is not None and self.cache.source_bias is not None:
-            length, bias = cache.source.shape[3], self.cache.source_bias
-            self.cache.source[:, :, :, :length] = cache.source
-            bias.copy_(hiding_bias(torch.arange(bias.shape[3], device=bias.device) < length, bias.dtype))
-            if cache.source_bias is not None:
-                bias[..., :length] = cache.source_bias
+        padded = self._padded
+        padded.tokens[:rows] = fed.tokens
+        padded.positions[:rows] = fed.positions
+        padded.slots.fill_(padded.visible.shape[2] - 1)[:rows] = fed.slots  # padding rows write to the spare last slot
+        padded.visible.zero_()[:, :rows, :width] = fed.visible
+        padded.slot_positions[:, :width] = fed.slot_positions
+        for target, part in zip(self._on_card, self._on_host, strict=True):
+            target.copy_(part, non_blocking=True)
+
+
+def _largest_like(cache: Cache) -> Cache:
+    def largest(tensor: Tensor) -> Tensor:
+        return tensor.new_zeros(*tensor.shape[:3], _LENGTH_BUCKETS[-1], tensor.shape[4])
+
+    if cache.source is None:
+        return Cache(largest(cache.own))
+    return Cache(largest(cache.own), largest(cache.source), cache.own.new_zeros(1, 1, 1, _LENGTH_BUCKETS[-1]))
+
+
+def _copy_in(cache: Cache, shared: Cache) -> None:
+    width = min(cache.own.shape[3], _LENGTH_BUCKETS[-1])
+    shared.own[:, :, :, :width] = cache.own[:, :, :, :width]
+    if cache.source is not None and shared.source is not None and (bias := shared.source_bias) is not None:
+        length = cache.source.shape[3]
+        shared.source[:, :, :, :length] = cache.source
+        bias.copy_(hiding_bias(torch.arange(bias.shape[3], device=bias.device) < length, bias.dtype))
+        if cache.source_bias is not None:
+            bias[..., :length] = cache.source_bias
 
 
 class GraphedNetwork:
@@ -115,6 +120,7 @@ class GraphedNetwork:
         self.eager, self.device, self._capture = network, network.device, capture or CudaCapture(network.device)
         self.takes_drafts = True
         self._shared: Cache | None = None
+        self._loaded: weakref.ref[Cache] | None = None  # the sentence that `_shared` holds as it stands
         self.graphs: dict[tuple[int, int, int], tuple[_Buffers, Replay]] = {}
         self.trusted = True
 
@@ -135,30 +141,29 @@ class GraphedNetwork:
             _bucket(width + 1, _LENGTH_BUCKETS),
             _bucket(source_tokens, _LENGTH_BUCKETS),
         )
+        is_loaded, self._loaded = self._loaded is not None and self._loaded() is cache, None
         if lanes > 1 or not all(shape) or not self.trusted:
             return self.eager.feed(fed, cache)
+        shared = self._shared = self._shared or _largest_like(cache)
         if shape not in self.graphs:
-            return self._record(shape, fed, cache)
+            return self._record(shape, fed, cache, shared)
         buffers, replay = self.graphs[shape]
-        buffers.load(fed, cache)
+        if not is_loaded:
+            _copy_in(cache, shared)
+        buffers.load(fed)
         states = replay()[:rows].clone()
         cache.own[:, :, :, :width] = buffers.cache.own[:, :, :, :width]
+        self._loaded = weakref.ref(cache)
         return states
 
-    def _record(self, shape: tuple[int, int, int], fed: PassInput, cache: Cache) -> Tensor:
+    def _record(self, shape: tuple[int, int, int], fed: PassInput, cache: Cache, shared: Cache) -> Tensor:
         """Run the step eagerly, and keep a graph of it only if that gives the same states."""
-
-        def largest(tensor: Tensor) -> Tensor:
-            return tensor.new_zeros(*tensor.shape[:3], _LENGTH_BUCKETS[-1], tensor.shape[4])
-
-        self._shared = self._shared or Cache(
-            largest(cache.own), None if cache.source is None else largest(cache.source)
-        )
-        buffers = _Buffers.within(self._shared, *shape)
+        buffers = _Buffers(shared, *shape)
         try:
             # Captured on zeros and checked on real input, so a graph that froze its input fails the check.
-            replay = self._capture(lambda: self.eager.feed(buffers.fed, buffers.cache))
-            buffers.load(fed, cache)
+            replay = self._capture(lambda: self.eager.decoder(buffers.fed, buffers.cache))
+            _copy_in(cache, shared)
+            buffers.load(fed)
             replayed = replay()[: len(fed.tokens)].float()
         except RuntimeError as error:
             self._distrust(f"could not be captured ({error})")

@@ -31,6 +31,13 @@ class PassInput:
     slot_positions: Tensor  # [B, S]
     slot_tokens: Tensor  # [B, S]
 
+    def to(self, device: torch.device) -> "PassInput":
+        """A pass is put together on the CPU. Its copies to a card are queued, so that nothing waits for each."""
+        if device.type == "cpu":
+            return self
+        parts = (getattr(self, name) for name in self.__slots__)
+        return PassInput(*(part if part is None else part.to(device, non_blocking=True) for part in parts))  # type: ignore[arg-type]
+
     def spread(self, rows: Tensor) -> Tensor:
         """[N, X] -> [B * R, X]"""
         if self.places is None:
@@ -43,7 +50,7 @@ class PassInput:
         return grid if self.places is None else grid.index_select(0, self.places)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, weakref_slot=True)
 class Cache:
     own: Tensor  # [L, B, 2G, capacity, d] keys, then values
     source: Tensor | None = None  # [L, B, 2H, T, d]
@@ -257,7 +264,7 @@ class LeanNetwork:
         return cache
 
     def feed(self, fed: PassInput, cache: Cache) -> Tensor:
-        return self.decoder(fed, cache)
+        return self.decoder(fed.to(self.device), cache)
 
     def logits(self, states: Tensor) -> Tensor:
         return self.output.logits(states)

@@ -6,6 +6,7 @@ same as that of the whole layer.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -17,10 +18,16 @@ _MOST_CANDIDATES = 1 / 64  # of the vocabulary, per row; past this, the whole la
 _SMALLEST_BOUNDED = 4_000_000  # weights
 
 
+@lru_cache(16)
+def _on_device(tokens: tuple[int, ...], device: torch.device) -> Tensor:
+    """Indexing by a list would wait for the card at every step."""
+    return torch.tensor(tokens, device=device)
+
+
 def argmax(logits: Tensor, suppressed: Sequence[int]) -> list[int]:
     """Sets the suppressed logits to minus infinity."""
     if suppressed:
-        logits[:, suppressed] = -torch.inf
+        logits.index_fill_(1, _on_device(tuple(suppressed), logits.device), -torch.inf)
     # NumPy's is several times as fast as torch's on a CPU.
     return (logits.numpy() if logits.device.type == "cpu" else logits).argmax(1).tolist()
 

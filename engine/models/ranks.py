@@ -11,7 +11,7 @@ import torch
 import torch.distributed as dist
 
 from ..errors import InputError, ModelError, TranslabError
-from ..team import T, Team
+from ..team import Team
 
 
 def _leave() -> None:
@@ -33,7 +33,7 @@ class Ranks(Team):
             atexit.register(_leave)
         self.size, self.leads = dist.get_world_size(), dist.get_rank() == 0
 
-    def everywhere(self, works: Sequence[Callable[[Team], T]]) -> list[T]:
+    def everywhere[T](self, works: Sequence[Callable[[Team], T]]) -> list[T]:
         self._hand_out([None, *works[1:]])
         self._busy = True
         results = self._do(works[0])
@@ -60,6 +60,6 @@ class Ranks(Team):
             result = work(self)
         except (InputError, ModelError) as error:
             result = error
-        results = [None] * self.size
+        results: list[Any] = [None] * self.size
         dist.gather_object(result, results if self.leads else None, dst=0)
         return results

@@ -10,7 +10,7 @@ import torch
 from ..errors import InputError, TooLong
 from ..prompts import Instructions
 from ..words import split_words
-from .devices import computing
+from .devices import batch_scale, computing
 from .families import Prompter, PromptTokens, prompter
 from .loading import Model, load_model
 from .scores import Score, check_kind
@@ -37,6 +37,7 @@ class Scorer:
 
     def __init__(self, model: Model, ask: Prompter | None) -> None:
         self.model, self._ask = model, ask
+        self._scale = batch_scale(model.network.device)
         self.kind = "ppl_nmt" if ask else "ppl_llm"
 
     @classmethod
@@ -84,7 +85,9 @@ class Scorer:
 
         vocabulary = self.model.vocabulary
         with computing(self.model.network.device, self.model.name):
-            for batch in _batches([group for siblings in groups.values() for group in siblings]):
+            for batch in _batches(
+                [group for siblings in groups.values() for group in siblings], self._scale * _BATCH_TOKENS
+            ):
                 for index, tokens, values in self._run(batch):
                     pieces = tuple(vocabulary.pieces[token].decode(errors="replace") for token in tokens)
                     unknown = sum(token == vocabulary.unknown for token in tokens)
@@ -122,8 +125,8 @@ class Scorer:
             (row, node) for row, node in enumerate(node for fed in rows.values() for node in fed) if node in wanted
         ]
         values: dict[tuple[Node, int], float] = {}
-        for first in range(0, len(nodes), _HEAD_ROWS):
-            part = nodes[first : first + _HEAD_ROWS]
+        for first in range(0, len(nodes), self._scale * _HEAD_ROWS):
+            part = nodes[first : first + self._scale * _HEAD_ROWS]
             table = network.logits(states[[row for row, _ in part]])
             torch.log_softmax(table, 1, out=table)
             edges = [(place, node, token) for place, (_, node) in enumerate(part) for token in wanted[node]]
@@ -133,10 +136,10 @@ class Scorer:
             yield index, [token for _, token in edges_of_text], tuple(values[edge] for edge in edges_of_text)
 
 
-def _batches(groups: list[_Group]) -> Iterator[list[_Group]]:
+def _batches(groups: list[_Group], most_tokens: int) -> Iterator[list[_Group]]:
     batch: list[_Group] = []
     for group in sorted(groups, key=lambda group: group.size):
-        if batch and (len(batch) + 1) * group.size > _BATCH_TOKENS:
+        if batch and (len(batch) + 1) * group.size > most_tokens:
             yield batch
             batch = []
         batch.append(group)

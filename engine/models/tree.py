@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from .devices import batch_scale
 from .network import Network, PassInput
 from .output import argmax
 
@@ -135,6 +136,7 @@ class Forest:
         self._network, self._suppressed = network, list(suppressed)
         self._cache = network.start([source for source, _ in prompts])
         self.trees = [Tree(start) for _, start in prompts]
+        self._head_rows = _HEAD_ROWS * batch_scale(network.device)
         self._with_logits: list[Node] = []
         self._logits_held = 0
 
@@ -167,8 +169,8 @@ class Forest:
                 node.state = state
         for keep_logits, group in unread.items():
             nodes = list(dict.fromkeys(group))
-            for first in range(0, len(nodes), _HEAD_ROWS):
-                self._read(nodes[first : first + _HEAD_ROWS], keep_logits)
+            for first in range(0, len(nodes), self._head_rows):
+                self._read(nodes[first : first + self._head_rows], keep_logits)
 
     def feed(self, rows: dict[Tree, list[Node]]) -> Tensor:
         """The states of admitted nodes, in the order of `self.trees`."""
@@ -186,10 +188,7 @@ class Forest:
                     (node.token, node.depth, lane, node.slot, lane * height + row) for row, node in enumerate(nodes)
                 ]
 
-        def on_device(array: np.ndarray) -> Tensor:
-            return torch.from_numpy(array).to(self._network.device)
-
-        tokens, positions, lanes, slots, places = on_device(np.array(fed, dtype=np.int64).T.copy()).unbind()
+        tokens, positions, lanes, slots, places = torch.from_numpy(np.array(fed, dtype=np.int64).T.copy()).unbind()
         padded = len(fed) < len(self.trees) * height
         inputs = PassInput(
             tokens,
@@ -197,8 +196,8 @@ class Forest:
             lanes,
             slots,
             places if padded else None,
-            on_device(visible),
-            *on_device(contents).unbind(),
+            torch.from_numpy(visible),
+            *torch.from_numpy(contents).unbind(),
         )
         self._cache.reserve(width)
         return self._network.feed(inputs, self._cache)

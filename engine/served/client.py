@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from threading import Event, Lock
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..errors import InputError, TooLong
 from .abilities import Abilities
 from .connection import FILTERED, Connection, Json, Patience
 
-T = TypeVar("T")
 MAX_CHARACTERS = 100_000
 
 
@@ -117,7 +116,7 @@ class Client:
         messages = [{"role": "user", "content": prompt}, *[{"role": "assistant", "content": reply}] * bool(reply)]
         return {"messages": messages} | self.abilities.style
 
-    def _ask(self, path: str, body: Json, read: Callable[[Iterator[Json]], T]) -> T:
+    def _ask[T](self, path: str, body: Json, read: Callable[[Iterator[Json]], T]) -> T:
         return self.connection.ask(path, {"model": self.model} | body, read, self.patience, self.stop)
 
     def _reply(self, content: str, finish: str | None, reasoned: bool, usage: Json) -> Reply:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import requests
 from requests.adapters import HTTPAdapter
@@ -17,7 +17,6 @@ from ..errors import InputError, Superseded, TooLong
 from ..phrases import shortened
 from .server import MAX_CONCURRENCY, Server, ServerError
 
-T = TypeVar("T")
 Json = dict[str, Any]
 
 
@@ -60,7 +59,9 @@ class Connection:
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, HTTPAdapter(pool_maxsize=MAX_CONCURRENCY))
 
-    def ask(self, path: str, body: Json | None, read: Callable[[Iterator[Json]], T], wait: Patience, stop: Event) -> T:
+    def ask[T](
+        self, path: str, body: Json | None, read: Callable[[Iterator[Json]], T], wait: Patience, stop: Event
+    ) -> T:
         """`read` gets the reply's JSON objects, one unless it is streamed, and starts afresh with each attempt."""
         attempts = count(1)
         while not stop.is_set():

@@ -3,18 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from threading import Event, Thread
-from typing import TypeVar
 
 from ..errors import InputError
 from .client import Client
 from .server import ServerError
 
-Item = TypeVar("Item")
-T = TypeVar("T")
 _REPORT_SECONDS = 1
 
 
-def each(client: Client, items: Sequence[Item], work: Callable[[Client, Item], T]) -> list[T | str | ServerError]:
+def each[Item, T](
+    client: Client, items: Sequence[Item], work: Callable[[Client, Item], T]
+) -> list[T | str | ServerError]:
     """For each item its result, the reason why it has none, or the error after which no more were begun."""
     client = replace(client, stop=Event())
     waiting, results, failures = iter(range(len(items))), dict[int, T | str](), list[Exception]()

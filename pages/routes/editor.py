@@ -29,7 +29,7 @@ def _identify(socket: WebSocket) -> tuple[bool, guests.Link | None]:
     return access.is_researcher(socket.cookies.get(access.cookie_name())), None
 
 
-async def _handle(text: str, client: int, link: guests.Link | None, replies: "asyncio.Queue[Reply]") -> Reply | None:
+async def _handle(text: str, client: int, link: guests.Link | None, replies: asyncio.Queue[Reply]) -> Reply | None:
     if len(text) > (MAX_MESSAGE_CHARACTERS if link else 20 * MAX_MESSAGE_CHARACTERS):
         return {"error": "That request is too large."}
     try:

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 import streamlit as st
 
 from translab.corpus.reading import Doubt, Reading, Topic
 from translab.engine import InputError
 from translab.pages.widgets.text import say
-
-T = TypeVar("T")
 
 _LABELS: dict[Topic, str] = {
     "file": "File in the archive",
@@ -34,7 +31,7 @@ _WITHIN: dict[Topic, tuple[Topic, ...]] = {  # answers that no longer hold when 
 
 
 @dataclass
-class _Kept(Generic[T]):
+class _Kept[T]:
     files: str
     answers: dict[Topic, str] = field(default_factory=dict)
     read_for: object = None
@@ -50,7 +47,7 @@ def forget(key: str) -> None:
     st.session_state.pop(f"reading {key}", None)
 
 
-def read(
+def read[T](
     key: str, files: str, languages: tuple[str, ...], reader: Callable[[Reading], T], variant: str = ""
 ) -> tuple[T, Reading] | None:
     """`files` identifies the upload. It is read again only when an answer, a language or the `variant` changes."""

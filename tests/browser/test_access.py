@@ -173,7 +173,7 @@ def editor_reply(server, query, headers, model, **options):
         ) as line:
             line.send(json.dumps(message))
             return json.loads(line.recv())
-    except (InvalidStatus, ConnectionClosed):
+    except InvalidStatus, ConnectionClosed:
         return None
 
 

@@ -62,7 +62,7 @@ def test_it_gives_the_lean_networks_text(folder, load, family):
 
 def test_a_cache_that_changes_the_result_is_not_used(folder, load):
     model = Oracle(folder("unknown_causal")).model
-    model.register_forward_pre_hook(lambda _, args, named: (args, named | {"past_key_values": None}), with_kwargs=True)
+    model.register_forward_pre_hook(lambda _, args, named: (args, named | {"cache": None}), with_kwargs=True)
     forgetful = Translator(
         replace(load("unknown_causal").model, network=GenericNetwork(model, torch.device("cpu"))), "en", "de"
     )

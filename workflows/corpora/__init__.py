@@ -151,7 +151,7 @@ def as_file(corpus: Corpus, file_format: str) -> bytes:
     return WRITERS[file_format]([OWN_EXPORT, "source", *header, *LABELS], rows)
 
 
-def as_frame(corpus: Corpus) -> "pd.DataFrame":
+def as_frame(corpus: Corpus) -> pd.DataFrame:
     import pandas as pd
 
     shown = [system.name for system in systems(corpus.id)]

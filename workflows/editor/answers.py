@@ -21,7 +21,7 @@ Answer = Callable[..., Iterator[Reply]]  # from a sentence, a request and a `Tel
 _FIXED = {"prefix", "segments", "complete", "finish", "reject", "beams"}
 
 
-def _suggest(sentence: "Sentence", request: ModelRequest, tell: Tell) -> Iterator[Reply]:
+def _suggest(sentence: Sentence, request: ModelRequest, tell: Tell) -> Iterator[Reply]:
     if request.assist and not (request.segments or request.reject or request.complete or request.finish):
         ask = partial(sentence.autocomplete, request.prefix, request.memory, beams=request.beams)
         found = ask(on_start=lambda text: tell({"start": text}))
@@ -44,14 +44,14 @@ def _doubts(found: Suggestion) -> list[tuple[int, float]]:
     ]
 
 
-def _alternatives(sentence: "Sentence", request: ModelRequest, tell: Tell) -> Iterator[Reply]:
+def _alternatives(sentence: Sentence, request: ModelRequest, tell: Tell) -> Iterator[Reply]:
     options = sentence.alternatives(request.prefix, 5 + min(len(request.reject), 20), complete=request.complete)
     others = [OtherWord(word=word, probability=share, prefix=prefix) for word, share, prefix in options]
     yield {"alternatives": [other for other in others if other["word"] not in request.reject][:5]}
 
 
 def _watch(
-    sentence: "Sentence | ServedSentence", request: ModelRequest, tell: Tell, without: str = ""
+    sentence: Sentence | ServedSentence, request: ModelRequest, tell: Tell, without: str = ""
 ) -> Iterator[Reply]:
     """One turn of each protocol at a time, with whole suggestions."""
     if not request.reference.strip():
@@ -65,7 +65,7 @@ def _watch(
                 yield {"protocol": name, "turn": turn.for_replay()}
 
 
-def _suggest_served(sentence: "ServedSentence", request: ModelRequest, tell: Tell) -> Iterator[Reply]:
+def _suggest_served(sentence: ServedSentence, request: ModelRequest, tell: Tell) -> Iterator[Reply]:
     found = sentence.suggest(**request.model_dump(include=_FIXED), on_start=lambda text: tell({"start": text}))
     yield {"parts": found.parts(len(request.prefix)), "cut_off": found.cut_off}
 

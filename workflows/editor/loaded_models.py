@@ -34,7 +34,7 @@ class LoadedModels:
         self._translators: dict[tuple[str, str, str, Instructions | None], Translator] = {}
         self._began: dict[str, tuple[float, int]] = {}
 
-    def translator(self, choice: ModelRequest) -> "Translator | None":
+    def translator(self, choice: ModelRequest) -> Translator | None:
         """None while its model loads."""
         name, key = choice.model, (choice.model, choice.source_lang, choice.target_lang, Instructions.of(choice.prompt))
         if name not in self._models:
@@ -71,7 +71,7 @@ class LoadedModels:
         return {"seconds": round(time.monotonic() - began), "megabytes": (downloaded_bytes(name) - had) // 10**6}
 
 
-def _share_cores(model: "Model") -> None:
+def _share_cores(model: Model) -> None:
     """A small model's threads wait for each other many times a step, so one that shares a core holds all up."""
     import torch
 
@@ -80,7 +80,7 @@ def _share_cores(model: "Model") -> None:
         torch.set_num_threads(threads)
 
 
-def _load(name: str) -> "Model":
+def _load(name: str) -> Model:
     model = engine.load_model(locate(name), on_cpu="compact")
     model.name = name
     model.vocabulary.prepare()

@@ -3,10 +3,9 @@
 Each request holds its whole constraint, so a new process can carry on from any of them.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import BaseModel, Field, TypeAdapter
-from typing_extensions import TypedDict
 
 from translab.engine import InputError
 from translab.engine.imt.effort import ReplayTurn

@@ -39,7 +39,7 @@ class _Pending:
     due: float
     urgent: bool = True
     is_sent: bool = False  # to a server, by a thread of its own
-    sentence: "Sentence | ServedSentence | None" = None
+    sentence: Sentence | ServedSentence | None = None
     replies: Iterator[Reply] | None = None
 
 

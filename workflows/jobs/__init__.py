@@ -25,7 +25,7 @@ from translab.workflows import corpora, studies
 from translab.workflows.errors import USER_ERRORS
 from translab.workflows.jobs.outcomes import ModelOutcome, Outcome
 from translab.workflows.jobs.runs import Run
-from translab.workflows.jobs.settings import JOB_TYPES, EndsWith, JobSettings, ScoreSettings
+from translab.workflows.jobs.settings import JOB_TYPES, JobSettings, Outcome, ScoreSettings
 from translab.workflows.server import children
 from translab.workflows.studies import scorers
 
@@ -140,7 +140,9 @@ def join_team() -> Team | None:
     return None
 
 
-def run_here(corpus: Corpus, settings: JobSettings[EndsWith], team: Team, show: Callable[[int, int], None]) -> EndsWith:
+def run_here[EndsWith: Outcome](
+    corpus: Corpus, settings: JobSettings[EndsWith], team: Team, show: Callable[[int, int], None]
+) -> EndsWith:
     job_id = _add(corpus, settings, retries=0)
     with lock(f"job-{job_id}"):
         jobs.set_process(job_id, os.getpid())

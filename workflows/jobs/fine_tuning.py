@@ -54,7 +54,7 @@ def fine_tune(run: Run, settings: FineTuneSettings) -> FineTuneOutcome:
             trained = run.team.everywhere([partial(work, report=report), *[work] * (run.team.size - 1)])[0]
     except Timeout as error:
         raise InputError(f"{name} is being trained already.") from error
-    except (InputError, ModelError):
+    except InputError, ModelError:
         if not any(record.path.glob("checkpoints/*")):
             tuned.delete(record)
         raise

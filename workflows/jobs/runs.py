@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from translab import engine
 from translab.db.corpora import Corpus
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from translab.engine import Scorer, Translator
     from translab.engine.served import ServedScorer, ServedTranslator
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Stored with a model's texts, which differ from those made under other rules.
 TEXT_RULES = {"text": "restored"}
@@ -39,9 +37,9 @@ class Run:
     team: Team
     progress: Callable[[int, int], None]
     record_revision: Callable[[str], None]
-    server: "servers.Served | None" = None
+    server: servers.Served | None = None
 
-    def translator(self, settings: TranslateSettings | SimulateSettings) -> "Translator | ServedTranslator":
+    def translator(self, settings: TranslateSettings | SimulateSettings) -> Translator | ServedTranslator:
         model, device, precision = settings.model, settings.device, settings.precision
         if servers.is_served(model):
             from translab.engine.served import ServedTranslator
@@ -50,7 +48,7 @@ class Run:
         loader = partial(engine.Translator.load, device=device, precision=precision, on_cpu="float32")
         return self._load(loader, [locate(model)], settings.prompt)
 
-    def scorer(self, settings: ScoreSettings) -> "Scorer | ServedScorer":
+    def scorer(self, settings: ScoreSettings) -> Scorer | ServedScorer:
         model, kind, device, precision = settings.model, settings.kind, settings.device, settings.precision
         if servers.is_served(model):
             from translab.engine.served import ServedScorer
@@ -67,13 +65,15 @@ class Run:
         self.server, self.team = servers.served(model), Team()
         return self.server
 
-    def _load(self, loader: Callable[..., Result], model: Sequence[object], prompt: Instructions | None) -> Result:
+    def _load[Result](
+        self, loader: Callable[..., Result], model: Sequence[object], prompt: Instructions | None
+    ) -> Result:
         languages = self.corpus.source_lang, self.corpus.target_lang
         loaded = self.team.load(partial(loader, *model, *languages, instructions=prompt))
         self.record_revision(self.team.loaded_model.identity["revision"])
         return loaded
 
-    def in_steps(self, waiting: Sequence[Item], per_process: int) -> Iterator[Sequence[Item]]:
+    def in_steps[Item](self, waiting: Sequence[Item], per_process: int) -> Iterator[Sequence[Item]]:
         step = _REQUESTS_PER_STEP * self.server.server.concurrency if self.server else per_process * self.team.size
         for first in range(0, len(waiting), step):
             self.progress(first, len(waiting))
@@ -85,7 +85,7 @@ class Run:
             yield waiting[first : first + step]
         self.progress(len(waiting), len(waiting))
 
-    def finished(
+    def finished[Item](
         self, work: Callable[[Any, Sequence[Item]], list[Any]], waiting: Sequence[Item], per_process: int
     ) -> Iterator[list[tuple[Item, Any]]]:
         """Each step's items with their results. If a server fails, the finished ones come before its error."""

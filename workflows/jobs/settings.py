@@ -4,7 +4,7 @@ A job is stored with the settings that were given, so a new setting needs a defa
 here: a job that failed on a value, such as an unknown protocol, is still listed.
 """
 
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, field_serializer
 
@@ -20,10 +20,8 @@ from translab.workflows.jobs.outcomes import (
     TranslateOutcome,
 )
 
-EndsWith = TypeVar("EndsWith", bound=Outcome)
 
-
-class JobSettings(BaseModel, Generic[EndsWith]):
+class JobSettings[EndsWith: Outcome](BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     job_type: ClassVar[str]

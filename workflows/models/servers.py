@@ -23,9 +23,9 @@ _NAME = r"[\w.-]{2,40}"  # one letter would be a drive on Windows
 
 
 class Served(NamedTuple):
-    server: "Server"
+    server: Server
     model: str
-    abilities: "Abilities"
+    abilities: Abilities
 
 
 def is_served(model: str) -> bool:
@@ -39,7 +39,7 @@ def get(name: str) -> StoredServer:
     raise ModelError(f"There is no server named {name}. Add it on the Servers page, or with translab servers add.")
 
 
-def _reached(stored: StoredServer) -> "Server":
+def _reached(stored: StoredServer) -> Server:
     from translab.engine.served import Server
 
     return Server(stored.name, stored.url, stored.key_variable, stored.concurrency)
@@ -76,7 +76,7 @@ def _current(name: str, server_id: int) -> StoredServer:
     return stored
 
 
-def _tried(server: "Server", offered: Sequence[str], models: Sequence[str]) -> OfferedModels:
+def _tried(server: Server, offered: Sequence[str], models: Sequence[str]) -> OfferedModels:
     from translab.engine.served import probe
 
     if unknown := [model for model in models if model not in offered]:

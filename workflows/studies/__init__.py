@@ -82,7 +82,7 @@ def resolved(spec: Spec, frozen: Systems = None) -> Spec:
     return kind.resolve(spec, translations(corpus, frozen))
 
 
-def plan(spec: Spec, difference: float, power: float = 0.8) -> "Plan":
+def plan(spec: Spec, difference: float, power: float = 0.8) -> Plan:
     from translab.studies import planner
 
     if (own := kind_of(spec).analysis().planner) is None:

@@ -52,7 +52,7 @@ def store(study: Study, person: Participant, steps: Mapping[str, Step], sent: Se
         logging.getLogger("translab").warning("%d events of P%d were not stored: %s.", count, person.id, reason)
 
 
-def of_study(study: Study) -> "pd.DataFrame":
+def of_study(study: Study) -> pd.DataFrame:
     """A row for each event, with a column for each field of the kind's model."""
     import pandas as pd
 

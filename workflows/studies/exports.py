@@ -85,11 +85,11 @@ class Subject:
     about_file: Sequence[str] = ()  # how it was read, and what was left out
 
     @classmethod
-    def of(cls, study: Study) -> "Subject":
+    def of(cls, study: Study) -> Subject:
         return cls(study.name, results.study_data(study), study)
 
     @classmethod
-    def of_file(cls, kind: str, file: File, reading: Reading) -> "Subject":
+    def of_file(cls, kind: str, file: File, reading: Reading) -> Subject:
         data = results.file_data(kind, file, reading)
         return cls(file.name, data, about_file=list(filter(None, (*reading.remarks, reading.left_out_sentence()))))
 

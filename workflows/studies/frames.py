@@ -5,7 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,8 +25,6 @@ from translab.workflows import studies
 from translab.workflows.studies.frozen import systems_of, wording_of
 from translab.workflows.studies.texts import distinct_texts, scored_texts
 
-T = TypeVar("T")
-
 _KEPT = 24
 _made: dict[object, tuple[object, Any]] = {}
 _making = threading.RLock()
@@ -43,7 +41,7 @@ class _Material:
     texts: pd.DataFrame
 
 
-def _latest(make: Callable[[Study], T], study: Study, version: object) -> T:
+def _latest[T](make: Callable[[Study], T], study: Study, version: object) -> T:
     """`make(study)`, kept until the version changes. Earlier ones are let go, since a live study has hundreds."""
     key = make, study.link_key
     with _making:

@@ -88,7 +88,7 @@ class BestWorstKind(Kind[BestWorstSpec]):
         appeal = [quality(text) + rng.gauss(0, 1) for text in view["texts"]]
         return {"best": appeal.index(max(appeal)), "worst": appeal.index(min(appeal)), **comment}
 
-    def analysis(self) -> "Analysis[BestWorstSpec]":
+    def analysis(self) -> Analysis[BestWorstSpec]:
         from translab.studies.kinds.best_worst.analysis import BestWorstAnalysis
 
         return BestWorstAnalysis()

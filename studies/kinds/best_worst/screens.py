@@ -67,7 +67,7 @@ def _too_small(choices: Choices) -> list[str]:
         return []
     return [
         (
-            f"With {counted(sets, 'set')} and {counted(people, 'participant')}, "
+            f"With {counted(int(sets), 'set')} and {counted(people, 'participant')}, "
             f"this study is too small for reliable intervals and tests; they need about {_FEW} of each."
         )
     ]

@@ -42,7 +42,7 @@ class Choices:
     sets: Ids
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> "Choices":
+    def of(cls, frame: pd.DataFrame) -> Choices:
         columns = [*item_columns(frame), "best", "worst"]
         codes, names = pd.factorize(pd.concat([frame[name] for name in columns]).replace("", None), sort=True)
         *items, best, worst = codes.reshape(len(columns), -1)

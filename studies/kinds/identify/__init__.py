@@ -79,7 +79,7 @@ class IdentifyKind(Kind[IdentifySpec]):
         appeal = [quality(text) + rng.gauss(0, 1) for text in view["texts"]]
         return {"choice": appeal.index(max(appeal))}
 
-    def analysis(self) -> "Analysis[IdentifySpec]":
+    def analysis(self) -> Analysis[IdentifySpec]:
         from translab.studies.kinds.identify.analysis import IdentifyAnalysis
 
         return IdentifyAnalysis()
