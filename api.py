@@ -7,9 +7,10 @@ import pandas as pd
 
 from translab.engine import InputError, TranslabError
 from translab.studies.data import Filter
+from translab.studies.splits import checked
 from translab.workflows import corpora, studies
-from translab.workflows.studies import exports
 from translab.workflows.studies import results as study_results
+from translab.workflows.studies import tables
 
 __all__ = ["InputError", "TranslabError", "corpus", "judgments", "results"]
 
@@ -21,15 +22,22 @@ def corpus(name: str) -> pd.DataFrame:
 
 def judgments(study: str) -> pd.DataFrame:
     """The table of `translab study export`. It has everyone's answers; `included` marks those that count."""
-    return exports.judgment_frame(studies.get(study))
+    return tables.judgment_frame(study_results.study_data(studies.get(study)))
 
 
 def results(
-    study: str, *, without_sets: Iterable[str | int] = (), finished_only: bool = False, everyone: bool = False
+    study: str,
+    *,
+    by: str | None = None,
+    groups: Iterable[str] = (),
+    condition: str | None = None,
+    expert: bool | None = None,
+    systems: Iterable[str] = (),
+    without_sets: Iterable[str | int] = (),
+    finished_only: bool = False,
+    everyone: bool = False,
 ) -> dict[str, Any]:
     """The document that `translab study results --json` prints."""
     data = study_results.study_data(studies.get(study))
-    sets = [without_sets] if isinstance(without_sets, str) else without_sets
-    chosen = Filter(without_sets=tuple(map(str, sets)), left_out=everyone, finished_only=finished_only)
-    data.check(chosen)
-    return study_results.analysis(data, chosen)
+    chosen = Filter.of(condition, expert, systems, without_sets, everyone, finished_only, by, groups)
+    return study_results.analysis(data, checked(data, chosen))

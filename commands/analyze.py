@@ -8,37 +8,38 @@ import typer
 from typer.core import TyperGroup
 
 from translab.commands.files import ADVICE, Encoding, Member, Quotes, SheetName, answers
-from translab.commands.output import Json, print_json, print_screen, say, write_file
+from translab.commands.output import Figures, Json, Report, print_json, publish, say
 
 if TYPE_CHECKING:
     from translab.corpus.reading import Topic
     from translab.studies.data import Filter
     from translab.workflows.studies.exports import Subject
 
-Report = Annotated[Path | None, typer.Option(help="Also write an HTML report.")]
-Figures = Annotated[Path | None, typer.Option(help="Also write a ZIP of LaTeX tables and SVG and PDF figures.")]
+Condition = Annotated[str | None, typer.Option(help="Only this condition.")]
+Expert = Annotated[bool | None, typer.Option("--experts/--non-experts", help="Only these participants.")]
+Systems = Annotated[list[str] | None, typer.Option("--system", help="Only judgments of this one; may be repeated.")]
 WithoutSets = Annotated[list[str] | None, typer.Option("--without-set", help="Leave a set out; may be repeated.")]
+FinishedOnly = Annotated[bool, typer.Option("--finished-only", help="Leave out unfinished participants.")]
+Everyone = Annotated[bool, typer.Option("--everyone", help="Keep excluded and replaced participants.")]
+By = Annotated[
+    str | None, typer.Option(help="Split by domain, document, part, condition, expertise or a question's id.")
+]
+Groups = Annotated[list[str] | None, typer.Option("--group", help="Set this group of a split apart; may be repeated.")]
 
 
 def show_results(subject: Subject, chosen: Filter, as_json: bool, report: Path | None, figures: Path | None) -> None:
     from translab.workflows.studies import results
 
-    subject.data.check(chosen)
-    if report:
-        write_file(report, subject.report(chosen))
-    if figures:
-        write_file(figures, subject.figures(chosen))
+    chosen = subject.checked(chosen)
     for notice in subject.notices:
         say(notice, aside=True)
+    if report or figures or not as_json:
+        publish(subject.document(chosen), report, figures)
     if as_json:
         print_json(results.analysis(subject.data, chosen))
-    elif not (report or figures):
-        for name, screen in subject.sections(chosen):
-            say(f"\n{name.upper()}")
-            print_screen(screen)
 
 
-def _subject(kind: str, path: Path, said: Mapping[Topic, str]) -> Subject:
+def _subject(kind: str | None, path: Path, said: Mapping[Topic, str]) -> Subject:
     from translab.corpus.files import File
     from translab.corpus.reading import Reading
     from translab.workflows.studies.exports import Subject
@@ -50,14 +51,21 @@ def _subject(kind: str, path: Path, said: Mapping[Topic, str]) -> Subject:
     return subject
 
 
-def _add_command(commands: typer.Typer, kind: str, columns: str) -> None:
-    @commands.command(kind, help=f"Analyse a table with the columns {columns.replace('*', '')}.")
+def _add_command(commands: typer.Typer, kind: str | None, description: str) -> None:
+    @commands.command(kind or "package", help=description)
     def analyze(
         file: Path,
         as_json: Json = False,
         report: Report = None,
         figures: Figures = None,
+        by: By = None,
+        group: Groups = None,
+        condition: Condition = None,
+        expert: Expert = None,
+        system: Systems = None,
         without_set: WithoutSets = None,
+        finished_only: FinishedOnly = False,
+        everyone: Everyone = False,
         encoding: Encoding = None,
         sheet: SheetName = None,
         member: Member = None,
@@ -65,8 +73,8 @@ def _add_command(commands: typer.Typer, kind: str, columns: str) -> None:
     ) -> None:
         from translab.studies.data import Filter
 
-        subject = _subject(kind, file, answers(encoding, sheet, member, quotes))
-        show_results(subject, Filter(without_sets=tuple(without_set or ())), as_json, report, figures)
+        chosen = Filter.of(condition, expert, system, without_set, everyone, finished_only, by, group)
+        show_results(_subject(kind, file, answers(encoding, sheet, member, quotes)), chosen, as_json, report, figures)
 
 
 class _CommandForEachKind(TyperGroup):
@@ -77,7 +85,8 @@ class _CommandForEachKind(TyperGroup):
 
         commands = typer.Typer(rich_markup_mode=None)
         for kind, file_format in file_formats().items():
-            _add_command(commands, kind, file_format.columns)
+            _add_command(commands, kind, f"Analyse a table with the columns {file_format.columns.replace('*', '')}.")
+        _add_command(commands, None, "Analyse the ZIP file that `translab study package` wrote.")
         self.commands = typer.main.get_group(commands).commands
 
     def list_commands(self, ctx: Any) -> list[str]:

@@ -1,5 +1,6 @@
 """`translab corpus`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +9,19 @@ import typer
 from translab.commands import mending
 from translab.commands.files import ADVICE, Encoding, HeaderRow, Member, NoHeader, Quotes, SheetName, answers
 from translab.commands.jobs import run_job
-from translab.commands.output import Json, Yes, print_corpus, print_json, print_screen, print_table, say, write_file
+from translab.commands.output import (
+    Figures,
+    Json,
+    Report,
+    Yes,
+    print_corpus,
+    print_json,
+    print_screen,
+    print_table,
+    publish,
+    say,
+    write_file,
+)
 from translab.engine.phrases import counted
 
 if TYPE_CHECKING:
@@ -204,15 +217,20 @@ def evaluate(
     ] = False,
     comet_model: str = "Unbabel/wmt22-comet-da",
     as_json: Json = False,
+    report: Report = None,
+    figures: Figures = None,
 ) -> None:
     """Score each system with BLEU, chrF2 and TER, and test it against the best."""
     from translab.workflows.jobs.settings import CometSettings, EvaluateSettings
 
     document = run_job(name, CometSettings(model=comet_model) if comet else EvaluateSettings(), as_json)
-    if not as_json:
+    if report or figures or not as_json:
         from translab.reports.corpus import quality
+        from translab.reports.publishing import Document
+        from translab.workflows import corpora
 
-        print_screen(quality([document], document["empty"]))
+        screen = replace(quality([document], document["empty"]), scope=corpora.scope(corpora.get(name)))
+        publish(Document(name, [("Quality", screen)]), report, figures)
 
 
 @app.command()

@@ -7,7 +7,8 @@ import typer
 from translab.commands.output import Json, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
-    from translab.workflows.jobs.settings import JobSettings, Outcome
+    from translab.workflows.jobs.outcomes import Outcome
+    from translab.workflows.jobs.settings import JobSettings
 
 app = typer.Typer()
 

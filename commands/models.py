@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from translab.commands.jobs import run_job
-from translab.commands.output import Json, Yes, print_json, print_table, say
+from translab.commands.output import Figures, Json, Report, Yes, print_json, print_table, publish, say
 from translab.commands.prompts import Context, ExampleCount, Examples, PromptFile, read_prompt
 
 app = typer.Typer()
@@ -203,3 +203,18 @@ def gpu_check(
     report = check_device(size, device)
     print_json(asdict(report))
     raise typer.Exit(not report.passed)
+
+
+@app.command()
+def simulations(
+    corpus: Annotated[list[str] | None, typer.Argument(help="One or more. Default: all.")] = None,
+    report: Report = None,
+    figures: Figures = None,
+) -> None:
+    """Compare the stored simulations across language pairs and directions, in one table."""
+    from translab.reports.publishing import Document
+    from translab.workflows import corpora
+    from translab.workflows.jobs.simulations import across_pairs
+
+    screen = across_pairs(list(dict.fromkeys(map(corpora.get, corpus))) if corpus else corpora.all_corpora())
+    publish(Document("Simulations", [("All language pairs", screen)]), report, figures)

@@ -13,9 +13,12 @@ from translab.engine import InputError
 
 if TYPE_CHECKING:
     from translab.reports.parts import Screen
+    from translab.reports.publishing import Document
     from translab.workflows.corpora import Corpus
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Report = Annotated[Path | None, typer.Option(help="Write an HTML report.")]
+Figures = Annotated[Path | None, typer.Option(help="Write a ZIP of LaTeX tables, SVG and PDF figures, and a main.tex.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 _CONTROLS = dict.fromkeys((*range(10), *range(11, 32), *range(127, 160)), "�")
@@ -55,8 +58,19 @@ def print_screen(screen: Screen) -> None:
         say(line)
     for part in screen.parts:
         if isinstance(part, Table):
-            say(f"\n{part.title}. {part.note}")
+            say(f"\n{part.title}. {screen.note_of(part)}")
             print_table(part.rows)
+
+
+def publish(document: Document, report: Path | None, figures: Path | None) -> None:
+    """To the files that are named, or else to the terminal."""
+    if report:
+        write_file(report, document.html())
+    if figures:
+        write_file(figures, document.latex_zip())
+    for name, screen in () if report or figures else document.sections:
+        say(f"\n{name.upper()}")
+        print_screen(screen)
 
 
 def print_corpus(corpus: Corpus, done: str, as_json: bool, notes: Sequence[str] = ()) -> None:

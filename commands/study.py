@@ -7,8 +7,29 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from translab.commands.analyze import Figures, Report, WithoutSets, show_results
-from translab.commands.output import Json, Yes, print_json, print_screen, print_table, progress_bar, say, write_file
+from translab.commands.analyze import (
+    By,
+    Condition,
+    Everyone,
+    Expert,
+    FinishedOnly,
+    Groups,
+    Systems,
+    WithoutSets,
+    show_results,
+)
+from translab.commands.output import (
+    Figures,
+    Json,
+    Report,
+    Yes,
+    print_json,
+    print_screen,
+    print_table,
+    progress_bar,
+    say,
+    write_file,
+)
 from translab.engine import InputError
 
 if TYPE_CHECKING:
@@ -18,6 +39,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 SpecFile = Annotated[Path, typer.Argument(metavar="SPEC.toml")]
+Difference = Annotated[float, typer.Option(help="Points of accuracy, or of the counting score times 100.")]
 
 
 def _read(path: Path) -> Spec:
@@ -30,6 +52,11 @@ def _read(path: Path) -> Spec:
     for note in reading.encodings:
         say(f"{note} If they are wrong, save the file as UTF-8.", aside=True)
     return read_spec(content)
+
+
+def _check_ending(file: Path, *endings: str) -> None:
+    if file.suffix.lower() not in endings:
+        raise InputError(f"The name of the file to write must end in {endings[0]}, and {file.name} does not.")
 
 
 def _announce(study: Study, as_json: bool) -> None:
@@ -91,7 +118,7 @@ def template(
 @app.command()
 def check(spec: SpecFile, as_json: Json = False) -> None:
     """Show what a launch would keep and drop, and what gives the human away."""
-    from translab.studies.screens.entries import giveaway_table, screening_screen
+    from translab.studies.screens.entries import check_screen
     from translab.workflows import studies
 
     found = studies.check(_read(spec))
@@ -105,9 +132,8 @@ def check(spec: SpecFile, as_json: Json = False) -> None:
             }
         )
     else:
-        screen = screening_screen(found.screening.rows())
+        screen = check_screen(found.screening.rows(), found.giveaways)
         screen.cautions.append(f"The design needs {found.needed:,}, for {found.spec.places:,} places.")
-        screen.parts += [giveaway_table(found.giveaways)] if found.giveaways else []
         print_screen(screen)
     if found.problem:
         raise InputError(found.problem)
@@ -116,7 +142,7 @@ def check(spec: SpecFile, as_json: Json = False) -> None:
 @app.command()
 def plan(
     spec: SpecFile,
-    difference: Annotated[float, typer.Option(help="Points of accuracy, or of the counting score times 100.")] = 10,
+    difference: Difference = 10,
     power: float = 0.8,
     as_json: Json = False,
 ) -> None:
@@ -129,6 +155,20 @@ def plan(
     else:
         say(found.advice)
         print_table([{"participants": people, "power": f"{reached:.0%}"} for people, reached in found.curve])
+
+
+@app.command()
+def preregister(
+    spec: SpecFile,
+    file: Annotated[Path, typer.Argument(metavar="FILE.html")],
+    difference: Difference = 10,
+    power: float = 0.8,
+) -> None:
+    """Write down the design, its size and power, the exclusion rules and the tests, before the launch."""
+    from translab.workflows.studies.preregistration import preregistration
+
+    _check_ending(file, ".html", ".htm")
+    write_file(file, preregistration(_read(spec), difference, power).html())
 
 
 @app.command()
@@ -291,33 +331,64 @@ def results(
     as_json: Json = False,
     report: Report = None,
     figures: Figures = None,
+    by: By = None,
+    group: Groups = None,
+    condition: Condition = None,
+    expert: Expert = None,
+    system: Systems = None,
     without_set: WithoutSets = None,
-    finished_only: Annotated[bool, typer.Option("--finished-only", help="Leave out unfinished participants.")] = False,
-    everyone: Annotated[bool, typer.Option("--everyone", help="Keep excluded and replaced participants.")] = False,
+    finished_only: FinishedOnly = False,
+    everyone: Everyone = False,
 ) -> None:
     """Print the results, or write them as a report."""
     from translab.studies.data import Filter
     from translab.workflows import studies
     from translab.workflows.studies.exports import Subject
 
-    chosen = Filter(without_sets=tuple(without_set or ()), left_out=everyone, finished_only=finished_only)
+    chosen = Filter.of(condition, expert, system, without_set, everyone, finished_only, by, group)
     show_results(Subject.of(studies.get(study)), chosen, as_json, report, figures)
 
 
 @app.command()
 def export(
     study: str,
-    file: Annotated[Path, typer.Argument(help="Ends in .csv, .xlsx or .jsonl.")],
+    file: Annotated[Path, typer.Argument(help="Ends in .csv, .tsv, .xlsx or .jsonl.")],
     by_participant: Annotated[
         bool, typer.Option("--participants", help="One row per participant, not per judgment.")
     ] = False,
     prolific_ids: Annotated[
         bool, typer.Option("--prolific-ids", help="Add Prolific's ids, which identify people.")
     ] = False,
+    counted: Annotated[bool, typer.Option("--counted", help="Only the rows that the results count.")] = False,
+    condition: Condition = None,
+    expert: Expert = None,
+    system: Systems = None,
+    without_set: WithoutSets = None,
+    finished_only: FinishedOnly = False,
+    everyone: Everyone = False,
 ) -> None:
-    """Write the table of judgments."""
+    """Write the table of judgments: everyone's, or with any filter the rows that `results` counts under it."""
+    from translab.studies.data import Filter
     from translab.workflows import studies
-    from translab.workflows.studies import exports
+    from translab.workflows.studies.exports import Subject
 
-    table = exports.participant_table if by_participant else exports.judgment_table
-    write_file(file, table(studies.get(study), file.suffix.lower().lstrip("."), prolific_ids))
+    subject = Subject.of(studies.get(study))
+    chosen = subject.checked(Filter.of(condition, expert, system, without_set, everyone, finished_only))
+    wanted, ending = chosen if counted or chosen != Filter() else None, file.suffix.lower().lstrip(".")
+    write_file(file, subject.table("participant" if by_participant else "judgment", wanted, ending, prolific_ids))
+
+
+@app.command()
+def package(
+    study: str,
+    file: Annotated[Path, typer.Argument(metavar="FILE.zip")],
+    free_text: Annotated[
+        bool, typer.Option("--free-text", help="Add comments and other typed answers, which may identify people.")
+    ] = False,
+) -> None:
+    """Write one ZIP file with which others can check the study: anonymous data, the report and an R script."""
+    from translab.workflows import studies
+    from translab.workflows.studies import packages
+
+    _check_ending(file, ".zip")
+    write_file(file, packages.build(studies.get(study), free_text))

@@ -128,6 +128,13 @@ def entries(corpus_id: int, first: int, last: int, wanted: Sequence[System]) -> 
     return [(line, source, translations[line], *labels) for line, source, *labels in found]
 
 
+def labels_at(corpus_id: int, lines: Sequence[int]) -> list[tuple[Any, ...]]:
+    """The line, document, domain and part of each of these entries."""
+    sql = """SELECT line, document, domain, part FROM entries
+             WHERE corpus_id = ? AND line IN (SELECT value FROM json_each(?))"""
+    return tuples(sql, corpus_id, json.dumps(lines))
+
+
 def search(corpus_id: int, matches: Callable[[str], bool], first: int, last: int) -> list[int]:
     """The lines whose source or a translation matches."""
     found = tuples(

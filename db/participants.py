@@ -39,8 +39,10 @@ class Standing(TypedDict):
     simulated: bool
     place: int | None
     excluded_because: str | None
+    joined_at: float  # when their consent was stored
     seen_at: float
     finished_at: float | None
+    milliseconds: float  # on all screens
     group_number: int | None
     condition: str | None
     tasks: int
@@ -158,7 +160,8 @@ def responses(participant_id: int) -> dict[str, Response]:
 
 def of_study(study_id: int, abandoned_before: float) -> list[Standing]:
     sql = f"""SELECT person.*, group_number, condition, coalesce(json_array_length(tasks), 0) AS tasks,
-                     id IS {counted_at("person.place")} AS counted
+                     id IS {counted_at("person.place")} AS counted,
+                     (SELECT total(milliseconds) FROM answers WHERE participant_id = person.id) AS milliseconds
               FROM participants AS person LEFT JOIN places ON places.study_id = person.study_id AND number = place
               WHERE person.study_id = ?1 ORDER BY id"""
     return cast("list[Standing]", rows(sql, study_id, abandoned_before))

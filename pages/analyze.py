@@ -10,7 +10,10 @@ from translab.pages.widgets.pickers import as_file
 from translab.studies.kinds import file_formats
 from translab.workflows.studies.exports import Subject
 
-frame.researcher_page("Analyse a file", "Judgments collected elsewhere get the same screens. The file is not stored.")
+frame.researcher_page(
+    "Analyse a file",
+    "Judgments collected elsewhere, or a study's package, get the same screens. The file is not stored.",
+)
 formats = file_formats()
 kind = st.radio(
     "Kind of judgment",
@@ -18,7 +21,9 @@ kind = st.radio(
     format_func=lambda name: formats[name].title,
     captions=[f"Columns {one.columns}; optionally {one.optional}." for one in formats.values()],
 )
-upload = st.file_uploader("A table with one row per judgment: Excel, ODS, CSV, TSV, JSON or Parquet")
+upload = st.file_uploader(
+    "A table with one row per judgment (Excel, ODS, CSV, TSV, JSON or Parquet), or a package (ZIP) of either kind"
+)
 if upload is None:
     file_questions.forget("judgments")
 elif found := file_questions.read(

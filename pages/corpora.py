@@ -21,7 +21,9 @@ from translab.pages.widgets.prompt_form import own_prompt
 from translab.pages.widgets.screens import Canvas
 from translab.pages.widgets.text import say
 from translab.reports import corpus as screens
+from translab.reports.parts import Screen
 from translab.reports.perplexity import histograms
+from translab.reports.scored_texts import ScoredTexts
 from translab.workflows import corpora, jobs
 from translab.workflows.corpora import comet, measures
 from translab.workflows.jobs import model_runs
@@ -40,9 +42,14 @@ from translab.workflows.studies import results
 from translab.workflows.studies.exports import DEMO_NOTICE
 
 
+def show(corpus: corpora.Corpus, name: str, screen: Screen, data: ScoredTexts | None = None) -> None:
+    screen.scope = f"{corpora.scope(corpus)} {screen.scope}".strip()
+    Canvas(corpus.name, data, corpus).draw_with_downloads(screen, name)
+
+
 def size(corpus: corpora.Corpus) -> None:
     if document := measures.counts(corpus):
-        Canvas().draw(screens.counts(document))
+        show(corpus, "Size", screens.counts(document))
     else:
         action(
             "Count the words",
@@ -67,7 +74,7 @@ def quality(corpus: corpora.Corpus) -> None:
             "Install it with Python 3.12 or older and `setuptools<82`."
         )
     if documents := list(filter(None, stored.values())):
-        Canvas().draw(screens.quality(documents, measures.empty_outputs(corpus)))
+        show(corpus, "Quality", screens.quality(documents, measures.empty_outputs(corpus)))
 
 
 def scoring(corpus: corpora.Corpus) -> None:
@@ -86,12 +93,12 @@ def scoring(corpus: corpora.Corpus) -> None:
             key = f"score {kind} {corpus.id}"
             action(f"Score {kind.upper()}", key, work, icon=":material/functions:", disabled=prompt is None)
     chosen = pick_scorers(form, corpus, "For the figures below. Each study has its own choice, on Results.")
-    if corpus.size > results.sample_size(corpus):
-        st.caption(f"These figures cover the first {results.sample_size(corpus):,} entries.")
     data = results.corpus_data(corpus, chosen)
     screen = histograms(data)
     screen.parts += filter(None, [screens.baselines(data)])
-    Canvas(data, corpus, f"corpus {corpus.id}").draw(screen)
+    if corpus.size > results.sample_size(corpus):
+        screen.scope = f"Only the first {results.sample_size(corpus):,} entries."
+    show(corpus, "Perplexity", screen, data)
 
 
 def adding(corpus: corpora.Corpus) -> None:

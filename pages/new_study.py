@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import altair as alt
-import pandas as pd
 import streamlit as st
 
 from translab.corpus.plain_text import Text
@@ -17,17 +15,20 @@ from translab.pages.widgets.downloads import download
 from translab.pages.widgets.forms import Form
 from translab.pages.widgets.pickers import as_file, pick_corpus, pick_scorers
 from translab.pages.widgets.preview import preview
+from translab.pages.widgets.screens import Canvas
 from translab.pages.widgets.study_form import in_form_words, study_form
-from translab.pages.widgets.text import say, table
-from translab.reports.parts import Table
-from translab.studies import planner
+from translab.pages.widgets.text import say
 from translab.studies.kinds import kind_of
-from translab.studies.screens.entries import giveaway_table, screening_screen
+from translab.studies.screens.entries import check_screen
+from translab.studies.screens.plan import plan_screen
 from translab.studies.spec import Spec
 from translab.studies.study_files import read_spec
 from translab.workflows import corpora, jobs, studies
 from translab.workflows.studies import scorers, survey_setup
 from translab.workflows.studies.exports import DEMO_NOTICE
+from translab.workflows.studies.preregistration import preregistration
+
+_POWER = 0.8
 
 
 def described(form: Form, from_file: bool) -> Spec:
@@ -52,33 +53,24 @@ def checked(spec: Spec) -> studies.Check:
 
 
 def show_check(check: studies.Check) -> None:
-    for part in [
-        *screening_screen(check.screening.rows()).parts,
-        *([giveaway_table(check.giveaways)] if check.giveaways else []),
-    ]:
-        if isinstance(part, Table):
-            say(part.title, "heading")
-            table(part.rows)
-            say(part.note, "note")
+    Canvas().draw(check_screen(check.screening.rows(), check.giveaways))
 
 
-def show_plan(spec: Spec) -> None:
-    own = kind_of(spec).analysis().planner
-    if own is None:
-        say("This kind of study has no planner.", "note")
-        return
-    plan = studies.plan(spec, st.slider(f"Difference to detect, in {own.unit}", *own.slider))
-    say(plan.advice, "finding")
-    curve = alt.Chart(pd.DataFrame(plan.curve, columns=["Participants", "Power"])).mark_line(point=True)
-    st.altair_chart(
-        curve.encode(
-            alt.X("Participants").scale(type="log", nice=False), alt.Y("Power").scale(domain=[0, 1]).axis(format="%")
-        ).properties(height=240)
-    )
-    st.caption(
-        "Power is the share of simulated studies in which the dashboard's test gives p < 0.05. "
-        "The simulation assumes that people and entries vary, "
-        f"with standard deviations of {planner.PARTICIPANT_SPREAD} and {planner.ENTRY_SPREAD} in log-odds."
+def show_plan(check: studies.Check) -> None:
+    spec, difference = check.spec, 10
+    if own := kind_of(spec).analysis().planner:
+        difference = st.slider(f"Difference to detect, in {own.unit}", *own.slider)
+        Canvas().draw(plan_screen(studies.plan(spec, difference, _POWER), _POWER))
+    say("Pre-registration", "heading")
+    st.caption("The design, its size and its power for this difference, the exclusion rules and the tests.")
+    download(
+        "Pre-registration (HTML)",
+        lambda: preregistration(spec, difference, _POWER).html(),
+        spec.name,
+        "-preregistration.html",
+        mime="text/html",
+        icon=":material/description:",
+        disabled=bool(check.problem),
     )
 
 
@@ -144,14 +136,14 @@ with st.container(horizontal=True):
     start_afresh(form)
 
 checking, planning, previewing = st.tabs(
-    ["Check", "How many participants?", "Preview"], key="new study tab", on_change="rerun"
+    ["Check", "Size and pre-registration", "Preview"], key="new study tab", on_change="rerun"
 )
 if checking.open:
     with checking:
         show_check(check)
 if planning.open:
     with planning:
-        show_plan(spec)
+        show_plan(check)
 if previewing.open and not check.problem:
     with previewing:
         preview(spec, partial(survey_setup.preview_draft, spec, highlighter=next(iter(scored_by), None)))

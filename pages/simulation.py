@@ -1,5 +1,8 @@
 """Measure the effort of a simulated user, compare models and protocols, and replay any sentence."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import streamlit as st
 
 from translab.engine.imt.constraints import MAX_BEAMS
@@ -14,9 +17,10 @@ from translab.pages.widgets.job_list import job_list
 from translab.pages.widgets.pickers import pick_corpus, pick_translator
 from translab.pages.widgets.prompt_form import own_prompt
 from translab.pages.widgets.screens import Canvas
-from translab.pages.widgets.text import say, table
+from translab.pages.widgets.tables import table
+from translab.pages.widgets.text import say
 from translab.reports import effort
-from translab.reports.parts import Screen
+from translab.reports.parts import Screen, Table
 from translab.workflows import corpora, jobs
 from translab.workflows.jobs import simulations
 from translab.workflows.jobs.settings import SimulateSettings
@@ -85,8 +89,20 @@ def comparison(corpus: corpora.Corpus, runs: list[Simulation]) -> None:
     if not kept or kept[0] != version:
         pair = f"{corpus.source_lang}–{corpus.target_lang}"
         screen = effort.comparison(pair, simulations.results(chosen), people) if chosen else effort.people_only(people)
-        kept = st.session_state["comparison"] = version, screen
-    Canvas().draw(kept[1])
+        kept = st.session_state["comparison"] = version, replace(screen, scope=corpora.scope(corpus))
+    Canvas(corpus.name).draw_with_downloads(kept[1], "Simulations")
+
+
+def all_pairs(*_: object) -> None:
+    simulated = {corpus.name: corpus for corpus in corpora.all_corpora() if simulations.with_results(corpus)}
+    names = st.multiselect("Corpora", list(simulated), placeholder="All that have simulations")
+    chosen = [simulated[name] for name in names or simulated]
+    version = [
+        (corpus, run.id, simulations.size(run.id)) for corpus in chosen for run in simulations.with_results(corpus)
+    ]
+    if st.session_state.get("all pairs", (None,))[0] != version:
+        st.session_state["all pairs"] = version, simulations.across_pairs(chosen)
+    Canvas("Simulations").draw_with_downloads(st.session_state["all pairs"][1], "All language pairs")
 
 
 def replaying(corpus: corpora.Corpus, runs: list[Simulation]) -> None:
@@ -101,7 +117,7 @@ def replaying(corpus: corpora.Corpus, runs: list[Simulation]) -> None:
         say("This entry has not been simulated with this model.", "info")
         return
     reference = entry.translations[own[0].settings["reference"]]
-    table([{"Source": entry.source, "What the user wants": reference}])
+    table(Table("The entry", [{"Source": entry.source, "What the user wants": reference}], ""), "replayed entry")
     replay(reference, turns, corpus.source_lang, corpus.target_lang)
     st.caption(
         "“…” stands for the part of a suggestion after its first mistake, which the simulation has no need to compute."
@@ -134,11 +150,17 @@ frame.researcher_page(
     "Simulation", "A simulated user corrects the model until it writes the reference. Every key and click is counted."
 )
 corpus = pick_corpus()
-runs = [run for run in simulations.of_corpus(corpus.id) if simulations.size(run.id)]
+runs = simulations.with_results(corpus)
 with st.expander("Run a simulation", expanded=not runs, icon=":material/play_arrow:"), frame.errors_as_messages():
     start_form(corpus)
 job_list(corpus, [SimulateSettings.job_type])
 if runs:
-    frame.tabs({"Results": comparison, "Replay": replaying, "Runs": signatures}, "simulation tab", corpus, runs)
+    views: dict[str, Callable[..., None]] = {
+        "Results": comparison,
+        "Replay": replaying,
+        "Runs": signatures,
+        "All language pairs": all_pairs,
+    }
+    frame.tabs(views, "simulation tab", corpus, runs)
 else:
     Canvas().draw(effort.people_only(simulations.people(corpus)))

@@ -1,162 +1,191 @@
-"""The few kinds of chart that the screens use."""
+"""The few kinds of chart that the screens use, as Vega-Lite. Altair's objects cost more than all the statistics."""
 
 import json
+import textwrap
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import Any
 
-import altair as alt
-
-from translab.reports.parts import NEUTRAL, PALETTE
+from translab.reports.parts import NEUTRAL, PALETTE, colour_of
 from translab.reports.rounding import rounded
 
-Rows = Sequence[Mapping[str, Any]]
+Marks = Sequence[Mapping[str, Any]]
+Spec = dict[str, Any]
+
 SELECTION = "picked"
+SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left")
+INK = "currentColor"  # of the page's text, light or dark
 
-alt.utils.schemapi.disable_debug_mode()  # validating every object costs more than all the statistics
+_BAR = "#5B7C99"
+_LINE_HEIGHT = 14
+_WHOLE_LABELS = {"labelExpr": "split(datum.label, '\\n')", "labelLimit": 0}
+_OWN_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
 
 
-def _marks(rows: Rows) -> alt.Chart:
-    return alt.Chart({"values": [{"key": key, **row} for key, row in enumerate(rows)]})
+def wrapped(name: str, width: int = 22) -> str:
+    """A long name takes more lines, since two that are cut short can read the same."""
+    return "\n".join(textwrap.wrap(name, width))
 
 
-def _as_printed(rows: Rows, digits: int, *names: str) -> Rows:
+def channel(field: str, title: str | None, **settings: Any) -> Spec:
+    return {"field": field, "type": "quantitative", "title": title, **settings}
+
+
+def _names(labels: Sequence[str]) -> Spec:
+    """An axis of names, from the top down."""
+    names = list(dict.fromkeys(labels))
+    # Vega hangs further lines below the first, which would take a name off its row.
+    centred = {"expr": f"-{_LINE_HEIGHT / 2} * (length(split(datum.label, '\\n')) - 1)"}
+    axis = _WHOLE_LABELS | {"ticks": False, "labelPadding": 8, "labelOverlap": False, "maxExtent": 400}
+    axis |= {"labelLineHeight": _LINE_HEIGHT, "labelOffset": centred}
+    return {"field": "label", "type": "nominal", "title": None, "sort": names, "axis": axis}
+
+
+def _height(labels: Sequence[str], least: int) -> int:
+    lines = max(label.count("\n") + 1 for label in labels)
+    return len(set(labels)) * max(least, _LINE_HEIGHT * lines + 10)
+
+
+def _legend(field: str, names: Sequence[str], values: Sequence[str], **settings: Any) -> Spec:
+    legend = _WHOLE_LABELS | {"title": None, "orient": "top", "columns": 2 if max(map(len, names)) > 12 else 3}
+    scale = {"domain": list(names), "range": list(values)}
+    return {"field": field, "type": "nominal", "scale": scale, "legend": legend | settings}
+
+
+def _tips(**titles: str) -> list[Spec]:
+    return [{"field": field, "title": title} for field, title in titles.items()]
+
+
+def _as_printed(marks: Marks, digits: int, *names: str) -> list[Spec]:
     """So that a tooltip agrees with the table."""
-    return [{**row, **{name: row[name] and rounded(row[name], digits) for name in names}} for row in rows]
+    return [{**mark, **{name: mark[name] and rounded(mark[name], digits) for name in names}} for mark in marks]
 
 
-def _colour(rows: Rows, colours: Mapping[str, str], legend: bool = False) -> alt.Color:
-    names = list(dict.fromkeys(row["system"] for row in rows))
-    scale = alt.Scale(domain=names, range=[colours.get(name, NEUTRAL) for name in names])
-    return alt.Color("system:N", scale=scale, legend=alt.Legend(title=None, orient="top") if legend else None)
+def _rule(**position: Any) -> Spec:
+    mark = {"type": "rule", "color": INK, "strokeDash": [5, 4], "strokeWidth": 1.2}
+    return {"data": {"values": [{}]}, "mark": mark, "encoding": position}
 
 
-def _finish(clickable: Any, others: Sequence[Any], height: int) -> dict[str, Any]:
-    layers = alt.layer(*others, clickable.add_params(alt.selection_point(name=SELECTION, fields=["key"])))
-    return layers.properties(height=height).to_dict(validate=False)
+def _layers(marks: Marks, clickable: Spec, below: Sequence[Spec], above: Sequence[Spec], height: int) -> Spec:
+    picking = {"params": [{"name": SELECTION, "select": {"type": "point", "fields": ["key"], "toggle": False}}]}
+    return {"data": {"values": list(marks)}, "layer": [*below, clickable | picking, *above], "height": height}
 
 
-def _reference(**position: Any) -> Any:
-    return alt.Chart({"values": [{}]}).mark_rule(color=NEUTRAL, strokeDash=[4, 4]).encode(**position)
+def intervals(marks: Marks, title: str, domain: tuple[float, float] | None, reference: float | None) -> Spec:
+    """Each mark has a key, a label, a value with its low and high, and n. It may have a colour and a series.
 
-
-def intervals(
-    rows: Rows, colours: Mapping[str, str], title: str, domain: tuple[float, float], reference: float
-) -> dict[str, Any]:
-    """Rows have a system, a value, its low and high, and may have a judge."""
-    systems, judges = (list(dict.fromkeys(row[name] for row in rows if name in row)) for name in ("system", "judge"))
-    base = _marks(_as_printed(rows, 2, "value", "low", "high")).encode(
-        y=alt.Y("system:N", sort=systems, title=None, scale=alt.Scale(type="band", paddingInner=0.35)),
-        color=_colour(rows, colours),
-    )
-    if judges:
-        base = base.encode(yOffset=alt.YOffset("judge:N", sort=judges))
-    axis: dict[str, Any] = {"title": title, "scale": alt.Scale(domain=domain), "axis": alt.Axis(tickCount=5, grid=True)}
-    tips = [
-        *(["judge:N"] if judges else []),
-        "system:N",
-        *(alt.Tooltip(f"{name}:Q", format=".2f") for name in ("value", "low", "high")),
-        "n:Q",
+    A `pooled` mark sums up those before it, and stands under a line.
+    """
+    rows = [
+        {"colour": _BAR, **mark, "label": wrapped(mark["label"]), "series": wrapped(mark.get("series", ""))}
+        for mark in _as_printed(marks, 2, "value", "low", "high")
     ]
-    points = base.mark_point(filled=True, size=130, opacity=1, cursor="pointer").encode(
-        x=alt.X("value:Q", **axis), tooltip=tips
-    )
-    if judges:
-        points = points.encode(
-            shape=alt.Shape(
-                "judge:N",
-                sort=judges,
-                legend=alt.Legend(title=None, orient="top", symbolFillColor=NEUTRAL, columnPadding=8),
-            )
-        )
-    whiskers = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **axis), x2="high:Q")
-    return _finish(
-        points, [_reference(x=alt.datum(reference)), whiskers], 90 + len(systems) * max(36, 26 * len(judges))
-    )
-
-
-def columns(rows: Rows, label_title: str, value_title: str, reference: float | None = None) -> dict[str, Any]:
-    """Upright bars in percent. Rows have a label, a value and n; labels may repeat."""
-    labels = json.dumps([row["label"] for row in rows])
-    axis = alt.Axis(labelExpr=f"{labels}[datum.value]", labelAngle=-45 if len(rows) > 12 else 0, labelOverlap=True)
-    bars = _marks(_as_printed(rows, 1, "value")).mark_bar(color="#5B7C99", cursor="pointer", cornerRadiusEnd=2)
-    bars = bars.encode(
-        x=alt.X("key:O", title=label_title, axis=axis),
-        y=alt.Y("value:Q", title=value_title, scale=alt.Scale(domain=[0, 100])),
-        tooltip=[
-            alt.Tooltip("label:N", title=label_title),
-            alt.Tooltip("value:Q", title=value_title, format=".1f"),
-            "n:Q",
-        ],
-    )
-    return _finish(bars, [] if reference is None else [_reference(y=alt.datum(reference))], 280)
-
-
-def histogram(rows: Rows, colours: Mapping[str, str], title: str) -> dict[str, Any]:
-    """Rows have a system, a bin's low, middle and high, and the share of the system's texts in it."""
-    lines = _marks(rows).mark_line(interpolate="step", strokeWidth=2)
-    x = alt.X("middle:Q", title=title, scale=alt.Scale(type="log", nice=False))
-    return _finish(
-        lines.encode(x=x, y=alt.Y("share:Q", title="% of texts"), color=_colour(rows, colours, legend=True)), [], 280
-    )
-
-
-def zoomable_histogram(rows: Rows, colours: Mapping[str, str], title: str, filled: set[str]) -> dict[str, Any]:
-    traces = []
-    for system in dict.fromkeys(row["system"] for row in rows):
-        keys = [key for key, row in enumerate(rows) if row["system"] == system]
-        colour, name = colours.get(system, NEUTRAL), escape(system, quote=False)
-        trace = {
-            "type": "scatter",
-            "name": name,
-            "mode": "lines+markers",
-            "x": [rows[key]["middle"] for key in keys],
-            "y": [rows[key]["share"] for key in keys],
-            "customdata": [[key, rows[key]["low"], rows[key]["high"], rows[key]["n"]] for key in keys],
-            "line": {"shape": "hvh", "color": colour, "width": 2},
-            "marker": {"size": 5},
-            "unselected": {"marker": {"opacity": 1}},
-            "fill": "tozeroy" if system in filled else "none",
-            "fillcolor": "rgba({}, {}, {}, 0.2)".format(*bytes.fromhex(colour[1:])),
-            "hovertemplate": "%{customdata[1]:.3~r} to %{customdata[2]:.3~r}: %{customdata[3]} texts",
-        }
-        traces.append(trace)
-    layout = {
-        "xaxis": {"type": "log", "minorloglabels": "complete", "title": {"text": title}},
-        "yaxis": {"title": {"text": "% of texts"}, "rangemode": "tozero"},
-        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
-        "margin": {"l": 0, "r": 0, "t": 30, "b": 0},
-        "height": 320,
-        "dragmode": "zoom",
+    labels, series = [row["label"] for row in rows], list(dict.fromkeys(row["series"] for row in rows))
+    y = _names(labels) | {"scale": {"type": "band", "padding": 0}}
+    offset = {"field": "series", "type": "nominal", "sort": series, "scale": {"type": "point", "padding": 0.9}}
+    shared = {"y": y, "yOffset": offset, "color": _OWN_COLOUR}
+    scale = {"domain": domain} if domain else {"zero": False, "padding": 16}
+    x = {"scale": scale, "axis": {"tickCount": 5, "grid": True}}
+    whiskers = {
+        "mark": {"type": "rule", "strokeWidth": 2},
+        "encoding": shared | {"x": channel("low", title, **x), "x2": {"field": "high"}},
     }
-    return {"data": traces, "layout": layout}
-
-
-def effort(rows: Rows, colours: Mapping[str, str]) -> dict[str, Any]:
-    """Rows have a system, a protocol, and its ksr and mar."""
-    legend = alt.Legend(title=None, orient="bottom", symbolFillColor=NEUTRAL, columns=2)
-    points = _marks(_as_printed(rows, 1, "ksr", "mar")).mark_point(filled=True, size=150, opacity=0.9)
-    points = points.encode(
-        x=alt.X("ksr:Q", title="Keystrokes per 100 characters (KSR)", axis=alt.Axis(tickCount=6)),
-        y=alt.Y("mar:Q", title="Mouse actions (MAR)"),
-        color=_colour(rows, colours).legend(title=None, orient="top", columns=2),
-        shape=alt.Shape("protocol:N", legend=legend),
-        tooltip=["system:N", "protocol:N", alt.Tooltip("ksr:Q", format=".1f"), alt.Tooltip("mar:Q", format=".1f")],
+    tips = _tips(
+        label="Of", **({"series": "Series"} if any(series) else {}), value="Value", low="From", high="To", n="n"
     )
-    return _finish(points, [], 460)
+    points: Spec = {
+        "mark": {"type": "point", "filled": True, "size": 110, "opacity": 1, "cursor": "pointer"},
+        "encoding": shared | {"x": channel("value", title, **x), "tooltip": tips},
+    }
+    if any(series):
+        points["encoding"]["shape"] = _legend("series", series, SHAPES, symbolFillColor=NEUTRAL)
+    divider = {
+        "transform": [{"filter": "datum.pooled"}],
+        "mark": {"type": "rule", "color": NEUTRAL},
+        "encoding": {"y": y | {"bandPosition": 0}},
+    }
+    below: list[Spec] = [whiskers, *([divider] if any(row.get("pooled") for row in rows) else [])]
+    above = [] if reference is None else [_rule(x={"datum": reference})]
+    extra = 70 + 20 * -(-len(series) // 2) * max(name.count("\n") + 1 for name in series) * any(series)
+    return _layers(rows, points, below, above, extra + _height(labels, max(30, 18 * len(series) + 12)))
 
 
-def losses(curve: Rows) -> dict[str, Any]:
+def columns(marks: Marks, label_title: str, value_title: str, reference: float) -> Spec:
+    """Upright bars in percent. Each mark has a key, a value, n and a label that others may share.
+
+    A `pooled` mark stands apart, in another colour.
+    """
+    rows, labels = [], list[str]()
+    for mark in _as_printed(marks, 1, "value"):
+        labels += [""] * bool(labels and mark.get("pooled"))
+        rows.append({**mark, "place": len(labels), "colour": PALETTE[1] if mark.get("pooled") else _BAR})
+        labels.append(wrapped(mark["label"]))
+    axis = {"labelExpr": f"split({json.dumps(labels)}[datum.value], '\\n')", "labelLimit": 0, "ticks": False}
+    axis |= {"labelAngle": -45 if sum(map(len, labels)) > 45 else 0, "labelOverlap": True, "labelPadding": 6}
+    x = {"field": "place", "type": "ordinal", "title": label_title, "scale": {"domain": list(range(len(labels)))}}
+    bars = {
+        "mark": {"type": "bar", "cursor": "pointer", "cornerRadiusEnd": 2},
+        "encoding": {
+            "x": x | {"axis": axis},
+            "y": channel("value", value_title, scale={"domain": [0, 100]}),
+            "color": _OWN_COLOUR,
+            "tooltip": _tips(label=label_title, value=value_title, n="n"),
+        },
+    }
+    return _layers(rows, bars, [], [_rule(y={"datum": reference})], 280)
+
+
+def tally(counts: Mapping[str, int], title: str) -> Spec:
+    """A bar for each answer, with its count at the end."""
+    rows = [{"key": label, "label": wrapped(label, 30), "n": count} for label, count in counts.items()]
+    labels = [str(row["label"]) for row in rows]
+    scale = {"domain": [0, 1.12 * max(1, *counts.values())], "nice": False}
+    shared = {"y": _names(labels), "x": channel("n", title, scale=scale, axis={"tickMinStep": 1, "tickCount": 5})}
+    bars = {"mark": {"type": "bar", "color": _BAR, "cornerRadiusEnd": 2}, "encoding": shared}
+    text = {"type": "text", "align": "left", "dx": 5, "color": INK}
+    figures = {"mark": text, "encoding": shared | {"text": {"field": "n"}}}
+    return _layers(rows, bars, [], [figures], 55 + _height(labels, 24))
+
+
+def effort(marks: Marks, colours: Mapping[str, str]) -> Spec:
+    """Each mark has a system, a protocol, and its ksr and mar."""
+    rows = [row | {"name": wrapped(row["system"], 28)} for row in _as_printed(marks, 1, "ksr", "mar")]
+    names = {row["name"]: colour_of(colours, row["system"]) for row in rows}
+    protocols = list(dict.fromkeys(row["protocol"] for row in rows))
+    points = {
+        "mark": {"type": "point", "filled": True, "size": 150, "opacity": 0.9},
+        "encoding": {
+            "x": channel("ksr", "Keystrokes per 100 characters (KSR)", axis={"tickCount": 6}),
+            "y": channel("mar", "Mouse actions (MAR)"),
+            "color": _legend("name", list(names), list(names.values())),
+            "shape": _legend("protocol", protocols, SHAPES, orient="bottom", symbolFillColor=NEUTRAL),
+            "tooltip": _tips(system="Model", protocol="Protocol", ksr="KSR", mar="MAR"),
+        },
+    }
+    return _layers(rows, points, [], [], 460)
+
+
+def losses(curve: Marks) -> Spec:
     """Each point has a step, and a training or a validation loss."""
     colours = {"training": NEUTRAL, "validation": PALETTE[0]}
-    rows = [
-        {"system": kind, "step": point["step"], "loss": point[kind]}
-        for point in curve
-        for kind in colours
-        if kind in point
-    ]
-    lines = _marks(rows).mark_line(point=True)
-    y = alt.Y("loss:Q", title="Loss per token", scale=alt.Scale(zero=False))
-    return _finish(
-        lines.encode(x=alt.X("step:Q", title="Step"), y=y, color=_colour(rows, colours, legend=True)), [], 280
-    )
+    rows = [{"of": of, "step": point["step"], "loss": point[of]} for point in curve for of in colours if of in point]
+    lines = {
+        "mark": {"type": "line", "point": True},
+        "encoding": {
+            "x": channel("step", "Step"),
+            "y": channel("loss", "Loss per token", scale={"zero": False}),
+            "color": _legend("of", list(colours), list(colours.values())),
+        },
+    }
+    return _layers(rows, lines, [], [], 280)
+
+
+def power(curve: Sequence[tuple[int, float]], wanted: float) -> Spec:
+    line = {
+        "mark": {"type": "line", "color": _BAR, "point": {"color": _BAR}},
+        "encoding": {
+            "x": channel("people", "Participants", scale={"type": "log", "nice": False}),
+            "y": channel("power", "Power", scale={"domain": [0, 1]}, axis={"format": "%"}),
+        },
+    }
+    rows = [{"people": people, "power": reached} for people, reached in curve]
+    return _layers(rows, line, [], [_rule(y={"datum": wanted})], 240)

@@ -8,7 +8,7 @@ import pandas as pd
 from translab.engine.phrases import counted
 from translab.records import QualityScores, SystemScore, WordCounts
 from translab.reports.metrics import DRAWS, NAMES
-from translab.reports.parts import ABSENT, Screen, Strong, Table, fixed, p_text
+from translab.reports.parts import ABSENT, Screen, Styled, Table, fixed, p_text
 from translab.reports.scored_texts import SCORER_NAMES, ScoredTexts
 
 MARKS = (
@@ -21,7 +21,7 @@ def marked(result: SystemScore | None) -> str:
     if result is None:
         return ABSENT
     text = fixed(result["value"])
-    return Strong(text) if result["best"] else text + ("†" if (result["p"] or 0) >= 0.05 else "")
+    return Styled(text, "bold") if result["best"] else text + ("†" if (result["p"] or 0) >= 0.05 else "")
 
 
 def counts(document: WordCounts) -> Screen:
@@ -70,7 +70,6 @@ def quality(documents: Sequence[QualityScores], empty: Mapping[str, int]) -> Scr
             "Signatures",
             [{"Metric": name, "Signature": text} for name, text in signatures.items()],
             "Quote these with the scores.",
-            prose=True,
         )
     )
     if empty:
@@ -98,4 +97,4 @@ def baselines(data: ScoredTexts) -> Table | None:
             hits = (np.sign((group[f"{kind}_ht"] - group[kind]).dropna()) + 1) / 2
             rows[-1][SCORER_NAMES[kind]] = f"{fixed(100 * hits.mean())}% of {len(hits):,}" if len(hits) else ABSENT
     note = "The text with the higher perplexity is called human, and a tie counts one half. Equal texts are left out."
-    return Table("How often each baseline picks the human", rows, note) if kinds else None
+    return Table("How often each baseline picks the human", rows, note, labels=2) if kinds else None

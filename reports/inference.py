@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, special
 
 Floats = NDArray[np.float64]
+Ids = NDArray[np.intp]
 Figures = dict[str, Any]  # statistics by name, as a results document has them
 DRAWS = 10_000
 ALPHA = 0.05
@@ -75,8 +76,11 @@ def clustered_error(influence: Floats, participants: ArrayLike, entries: ArrayLi
 
     def variance(clusters: NDArray[np.intp]) -> Any:
         count = clusters.max() + 1
-        members: Any = sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)))
-        return np.square(influence @ members).sum(-1) * count / (count - 1)
+        if influence.ndim == 1:
+            sums = np.bincount(clusters, influence)
+        else:
+            sums = influence @ sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)))
+        return np.square(sums).sum(-1) * count / (count - 1)
 
     by_first, by_second = variance(first), variance(second)
     both = by_first + by_second - variance(pd.factorize(first * (second.max() + 1) + second)[0])
@@ -127,8 +131,8 @@ def add_holm(rows: list[Figures], name: str, test: Callable[[Figures], Hashable]
         row[f"{name}_holm"] = adjusted.get(test(row))
 
 
-def logistic_slope(outcomes: Floats, predictor: Floats, participants: ArrayLike, entries: ArrayLike) -> Estimate | None:
-    """None where the predictor separates the outcomes, since the slope is then infinite."""
+def logistic_influence(outcomes: Floats, predictor: Floats) -> tuple[float, Floats] | None:
+    """The slope, and each judgment's share of its deviation. None where the predictor separates the outcomes."""
     hits, misses = predictor[outcomes == 1], predictor[outcomes == 0]
     if not len(hits) or not len(misses) or hits.min() >= misses.max() or misses.min() >= hits.max():
         return None
@@ -151,5 +155,9 @@ def logistic_slope(outcomes: Floats, predictor: Floats, participants: ArrayLike,
     influence = (
         np.linalg.pinv(curvature(weights))[1] @ (design * (outcomes - special.expit(weights @ design))) / len(outcomes)
     )
-    error, freedom = clustered_error(influence, participants, entries)
-    return Estimate(weights[1] / spread, error / spread, freedom)
+    return weights[1] / spread, influence / spread
+
+
+def logistic_slope(outcomes: Floats, predictor: Floats, participants: ArrayLike, entries: ArrayLike) -> Estimate | None:
+    found = logistic_influence(outcomes, predictor)
+    return found and Estimate(found[0], *clustered_error(found[1], participants, entries))

@@ -1,18 +1,19 @@
 """What a screen is made of. All strings are plain text; whoever draws them escapes them."""
 
+import json
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import cycle
-from typing import Any, NamedTuple
+from itertools import cycle, groupby, islice
+from typing import Any, Literal, NamedTuple, Self
 
 import pandas as pd
 
 from translab.engine.phrases import counted
 from translab.reports.inference import FINAL, Level
-from translab.reports.rounding import ABSENT, fixed
+from translab.reports.rounding import ABSENT, MINUS, fixed
 
 # Okabe and Ito's palette without its yellow and black, which vanish on one background each, then Tol's.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#AA4499", "#44AA99", "#CC6677")
@@ -20,9 +21,17 @@ NEUTRAL = "#8A8F98"
 NO_ANSWERS = "There are no answers to show yet."
 TOO_EARLY = "too early to tell"
 
+_NUMBER = re.compile(
+    r"[†<]?(?P<number>[+−]?[0-9][0-9,]*(\.[0-9]+)?)%?[*†]*( \[[^]]*\]| \((was )?[0-9.]+%?\)| of [0-9,]+)?"
+)
+
 
 def colours_for(systems: Iterable[str]) -> dict[str, str]:
     return dict(zip(dict.fromkeys(systems), cycle(PALETTE)))
+
+
+def colour_of(colours: Mapping[str, str], system: str) -> str:
+    return colours.get(system, NEUTRAL)
 
 
 def natural_order(labels: Iterable[Any]) -> list[str]:
@@ -46,12 +55,23 @@ class Example(NamedTuple):
     candidates: list[Candidate]
 
 
+class Rows(NamedTuple):
+    """What a screen or a mark was computed from."""
+
+    unit: Literal["judgment", "text", "participant"]
+    frame: pd.DataFrame
+
+
 @dataclass(frozen=True)
 class Subset(ABC):
     """The judgments or texts behind a mark or a cell."""
 
     label: str
     frame: pd.DataFrame
+
+    @property
+    def rows(self) -> Rows:
+        return Rows("judgment", self.frame)
 
     @abstractmethod
     def items(self) -> Sequence[Any]:
@@ -64,8 +84,30 @@ class Subset(ABC):
         return [self.example(self.frame.iloc[rows]) for rows in self.items()[first : first + count]]
 
 
-class Strong(str):
-    """A cell in bold."""
+Style = Literal["bold", "underlined", "good", "bad", "neutral"]
+
+
+class Styled(str):
+    """A cell that stands out."""
+
+    style: Style
+
+    def __new__(cls, text: str, style: Style) -> Self:
+        cell = super().__new__(cls, text)
+        cell.style = style
+        return cell
+
+
+class Grouped(str):
+    """A column under a heading that it shares with its neighbours."""
+
+    group: str
+    label: str
+
+    def __new__(cls, group: str, label: str) -> Self:
+        column = super().__new__(cls, f"{group}: {label}")
+        column.group, column.label = group, label
+        return column
 
 
 @dataclass
@@ -74,15 +116,39 @@ class Table:
     rows: list[dict[str, str]]
     note: str
     behind: Callable[[int, str], Subset] | None = None  # by row and column
-    prose: bool = False  # its cells are sentences, which must wrap
+    labels: int = 1  # how many columns, from the left, name a row
+    totals: int = 0  # how many rows, from the bottom, sum the others up
+    sortable: bool = True
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.rows[0])
+
+    def is_numeric(self, column: str) -> bool:
+        """A word may stand in for a number here and there, as “no variation” does."""
+        cells = [row[column] for row in self.rows if row[column] not in ("", ABSENT)]
+        return 2 * sum(number_in(cell) is not None for cell in cells) >= len(cells)
+
+    def groups(self, columns: Sequence[str]) -> list[tuple[str, int]]:
+        """The upper row of headings, each with the number of columns under it. Empty if there is none."""
+        above = [column.group if isinstance(column, Grouped) else "" for column in columns]
+        return [(group, len(list(members))) for group, members in groupby(above)] if any(above) else []
+
+    def row_name(self, index: int) -> str:
+        """It stays when answers change the rows' figures or their order."""
+        return json.dumps(list(islice(self.rows[index].values(), self.labels)), ensure_ascii=False)
+
+    def subset(self, row: str, column: str) -> Subset | None:
+        index = next((index for index in range(len(self.rows)) if self.row_name(index) == row), None)
+        return self.behind(index, column) if self.behind and index is not None and column in self.columns else None
 
 
 @dataclass
 class Figure:
     title: str
-    chart: dict[str, Any]  # Vega-Lite; each mark's `key` selects what is behind it
+    chart: dict[str, Any]  # Vega-Lite
     note: str
-    behind: Callable[[int], Subset] | None = None
+    behind: Mapping[str, Callable[[], Subset]] = field(default_factory=dict)  # by a mark's `key`, which is its name
     interactive: dict[str, Any] | None = None  # Plotly, where zooming helps
 
 
@@ -92,6 +158,25 @@ class Screen:
     parts: list[Table | Figure] = field(default_factory=list)
     terms: dict[str, str] = field(default_factory=dict)
     cautions: list[str] = field(default_factory=list)
+    scope: str = ""  # what its figures cover: filters, the condition, simulated answers
+    rows: Rows | None = None
+
+    def note_of(self, part: Table | Figure) -> str:
+        """A part may be copied out alone, so its caption holds the scope."""
+        return f"{part.note} {self.scope}".strip()
+
+
+Section = tuple[str, Screen]
+
+
+def heading_of(column: str) -> str:
+    return column.label if isinstance(column, Grouped) else column
+
+
+def number_in(cell: str) -> float | None:
+    """The number by which a cell sorts: that before its interval, percentage or significance mark."""
+    found = _NUMBER.fullmatch(cell)
+    return float(found["number"].replace(",", "").replace(MINUS, "-")) if found else None
 
 
 def with_interval(value: float | None, low: float | None, high: float | None, digits: int = 1) -> str:
@@ -106,6 +191,10 @@ def p_text(value: float | None, level: Level = FINAL, may_mark: bool = True) -> 
     if value is None:
         return ABSENT
     return ("<0.001" if value < 0.001 else fixed(value, 3)) + ("*" if may_mark and level.met_by(value) else "")
+
+
+def p_columns(row: Mapping[str, Any], level: Level, name: str = "p") -> dict[str, str]:
+    return {"p": p_text(row[name], level), "Holm": p_text(row[f"{name}_holm"], level)}
 
 
 def marks_explained(level: Level) -> str:

@@ -3,6 +3,7 @@
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 ABSENT = "–"
+MINUS = "−"
 
 _ANY_SIZE = Context(prec=400, rounding=ROUND_HALF_UP)
 
@@ -13,4 +14,9 @@ def rounded(value: float, digits: int) -> float:
 
 
 def fixed(value: float | None, digits: int = 1) -> str:
-    return ABSENT if value is None else f"{rounded(value, digits):.{digits}f}"
+    return ABSENT if value is None else f"{rounded(value, digits):.{digits}f}".replace("-", MINUS)
+
+
+def exact(value: float | None) -> str:
+    """A count, a rating or a sum of them, with the digits that it has."""
+    return ABSENT if value is None else f"{value + 0:.10g}".replace("-", MINUS)

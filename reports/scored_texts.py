@@ -13,7 +13,7 @@ SCORER_NAMES = {kind: kind.upper() for kind in SCORERS}
 
 @dataclass(frozen=True, kw_only=True)
 class ScoredTexts:
-    texts: pd.DataFrame  # source, system, human, text, ppl_nmt, ppl_llm; in a study also judged
+    texts: pd.DataFrame  # entry, source, system, human, text, ppl_nmt, ppl_llm
     colours: dict[str, str]
     scorers: dict[str, str] = field(default_factory=dict)  # the model behind each kind of perplexity
     scorer_ids: dict[str, int] = field(default_factory=dict)

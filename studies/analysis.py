@@ -1,23 +1,23 @@
 """What a kind of study does with its answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from translab.reports.inference import Figures
-from translab.reports.parts import Screen
+from translab.reports.contrasts import Measures
+from translab.reports.inference import Figures, Ids
+from translab.reports.parts import Screen, Subset
 from translab.studies.data import Data
 from translab.studies.flags import Flag
 from translab.studies.judgment_tables import JudgmentTable
 from translab.studies.planner import Planner
 from translab.studies.spec import Spec
 
-Ids = NDArray[np.intp]
 Columns = dict[str, Any]
 
 
@@ -45,6 +45,10 @@ class Tab(NamedTuple):
     screen: Callable[[Data], Screen]
     across_conditions: bool = False  # or each condition gets its own
     applies: Callable[[Data], bool] = lambda _: True
+    measures: Callable[[Data], Sequence[Measures]] | None = None  # on which the groups of a split are compared
+    needs: Sequence[Sequence[str]] = ()  # a file must have all the columns of one of these
+    # The design has something to show before the first answer. No filter or split applies to the corpus.
+    about: Literal["answers", "design", "corpus"] = "answers"
 
 
 class Analysis[KindSpec: Spec](ABC):
@@ -52,6 +56,11 @@ class Analysis[KindSpec: Spec](ABC):
     filter_label = "Systems"
     clusters: str  # what its tests are clustered over besides participants, in the plural
     planner: Planner[KindSpec] | None = None
+    columns: Mapping[str, str]  # what each column of its judgments means; # stands for a number in the name
+    free_text: Collection[str] = ()  # the columns that participants write
+    factors: Mapping[str, str] = {}  # by column, the label of a further way to split its results
+    subset: type[Subset] | None = None  # shows the sentences behind some judgments
+    flag_rules: Sequence[str] = ()  # in words
 
     @abstractmethod
     def judgments(self, answers: ItemAnswers) -> Columns:
@@ -79,6 +88,14 @@ class Analysis[KindSpec: Spec](ABC):
         return ""
 
     def describe_measures(self, data: Data) -> list[str]:
+        return []
+
+    def describe_tests(self, spec: KindSpec) -> list[str]:
+        """For the pre-registration."""
+        return []
+
+    def headline(self, data: Data) -> list[Figures]:
+        """What the kind's `analysis.R` must reproduce: each figure's `name`, `value`, `low` and `high`."""
         return []
 
     def read(self, table: JudgmentTable) -> Data:

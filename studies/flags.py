@@ -11,6 +11,13 @@ Flag = tuple[int, str]  # a participant's id, and what is wrong
 _FASTEST_CHARACTERS_PER_SECOND = 100  # about four times an ordinary reading speed
 _BY_CHANCE = 0.01
 
+TOO_FAST = (
+    f"Too fast: after 3 items, a median above {_FASTEST_CHARACTERS_PER_SECOND} characters of translation a second."
+)
+ONE_SIDE = (
+    f"Always one side: one position every time, where chance would give that less than {_BY_CHANCE:.0%} of the time."
+)
+
 
 def _tested(answers: pd.DataFrame) -> pd.DataFrame:
     return answers[~answers["role"].isin(UNCOUNTED_ROLES)]

@@ -11,6 +11,7 @@ from translab.corpus.containers import unpacked
 from translab.corpus.files import File
 from translab.corpus.reading import Doubt, Reading
 from translab.corpus.searching import folded
+from translab.corpus.sheets import LABELS
 from translab.corpus.spool import Cell
 from translab.corpus.spreadsheets import unprotect
 from translab.corpus.tables import column_key, read_table
@@ -38,7 +39,8 @@ def _by_key(names: Iterable[str], file_format: FileFormat) -> dict[str, str]:
 
 
 class JudgmentTable:
-    def __init__(self, file: File, reading: Reading, kind: str) -> None:
+    def __init__(self, file: File, reading: Reading, kind: str, exact_labels: bool = False) -> None:
+        self._exact_labels = exact_labels  # as Translab wrote them, so two spellings are two labels
         # Every kind's columns are looked for, so that a file of another kind is refused as that.
         formats = file_formats()
         required = formats[kind].required
@@ -85,8 +87,12 @@ class JudgmentTable:
     def fail(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.file.name}, line {self._lines[row]}: {problem}.")
 
+    @property
+    def headers(self) -> list[str]:
+        return list(self._table.columns)
+
     def text(self, name: str) -> list[str]:
-        if (header := self.columns.get(column_key(name))) is None:
+        if (header := name if name in self._table.columns else self.columns.get(column_key(name))) is None:
             return [""] * len(self._lines)
         if header in self._table.faults:
             raise InputError(self._table.faults[header])
@@ -136,7 +142,7 @@ class JudgmentTable:
         for label, _ in Counter(chain(*columns)).most_common():
             spellings.setdefault(folded(label), []).append(label)
         usual = {label: alike[0] for alike in spellings.values() for label in alike[1:]}
-        if not usual:
+        if not usual or self._exact_labels:
             return columns
         for row, shown in enumerate(zip(*columns[:side_by_side], strict=True)):
             for label in shown:
@@ -188,4 +194,6 @@ class JudgmentTable:
             "included": [value != 0 for value in self.truth("included")],
             "simulated": [value == 1 for value in self.truth("simulated")],
             "source": self.text("source"),
+            **{name: self.labels(name)[0] for name in LABELS},
+            **({"finished": [value != 0 for value in self.truth("finished")]} if self.has("finished") else {}),
         }

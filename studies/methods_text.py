@@ -1,17 +1,21 @@
 """A methods paragraph, written from a study's real settings and data."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from translab.engine.languages import english_name
 from translab.engine.phrases import counted
 from translab.engine.prompts import Instructions
+from translab.records import MadeWith
 from translab.reports.inference import BOUNDARY
 from translab.reports.rounding import fixed
 from translab.studies.data import Data, Filter
+from translab.studies.factors import factors
+from translab.studies.kinds import kind_of
+from translab.studies.screening import Screened
 from translab.studies.spec import Spec
 
-_STATISTICS = (
+STATISTICS = (
     "Intervals (95%) and tests are two-way cluster-robust over participants and {unit}, "
     "and p-values are also given with Holm's adjustment."
 )
@@ -23,7 +27,7 @@ class Conduct(NamedTuple):
     languages: tuple[str, str]
     example_is_solved: bool
     added_places: Sequence[tuple[int, int]]  # how many, and after how many answers
-    made_with: Mapping[str, Mapping[str, Any]] = {}  # by name, the shown systems that Translab translated
+    made_with: Mapping[str, MadeWith] = {}  # by name, the shown systems that Translab translated
 
 
 def _stopping(spec: Spec, conduct: Conduct, data: Data) -> list[str]:
@@ -80,21 +84,32 @@ def _conditions(spec: Spec) -> list[str]:
     return sentences
 
 
-def study_methods(spec: Spec, conduct: Conduct, data: Data, chosen: Filter) -> str:
-    used, analysis = data.filtered(chosen), data.kind.analysis()
-    entries = sum(row["entries"] for row in data.screening)
-    kept = sum(row["entries"] for row in data.screening if row["outcome"] == "kept")
-    people, everyone = used.judgments.drop_duplicates("participant"), data.judgments["participant"].nunique()
-    experts = (
-        f", among them {counted(int((people['expert'] == 1).sum()), 'expert')}"
-        if people["expert"].notna().any()
-        else ""
+def _narrowed(data: Data, chosen: Filter) -> list[str]:
+    simulated = int(data.filtered(chosen).judgments["simulated"].sum())
+    return [
+        f"Of these judgments, {simulated:,} {'is' if simulated == 1 else 'are'} simulated." if simulated else "",
+        "" if chosen.expert is None else f"It is limited to {'experts' if chosen.expert else 'non-experts'}.",
+        "It is limited to those who finished." if chosen.finished_only else "",
+        "It also counts excluded and replaced participants." if chosen.left_out else "",
+        "" if chosen.condition is None else f"It is limited to the condition “{chosen.condition}”.",
+        f"It is limited to judgments of {', '.join(chosen.systems)}." if chosen.systems else "",
+        f"Sets {', '.join(chosen.without_sets)} are left out." if chosen.without_sets else "",
+        f"Results are split by “{factors(data)[chosen.by].label}”." if chosen.by else "",
+    ]
+
+
+def described_corpus(spec: Spec, conduct: Conduct, screening: Sequence[Screened]) -> str:
+    entries = sum(row["entries"] for row in screening)
+    kept = sum(row["entries"] for row in screening if row["outcome"] == "kept")
+    return (
+        f"The corpus “{spec.corpus}” ({' to '.join(map(english_name, conduct.languages))}) "
+        f"has {entries:,} entries, of which {kept:,} passed the filters and had distinct, non-empty translations."
     )
-    sentences = [
-        (
-            f"The corpus “{spec.corpus}” ({' to '.join(map(english_name, conduct.languages))}) "
-            f"has {entries:,} entries, of which {kept:,} passed the filters and had distinct, non-empty translations."
-        ),
+
+
+def described_design(spec: Spec, conduct: Conduct) -> list[str]:
+    analysis = kind_of(spec).analysis()
+    return [
         *analysis.describe_design(spec),
         *_prompted(conduct),
         "All translations were shown in one typography."
@@ -107,6 +122,20 @@ def study_methods(spec: Spec, conduct: Conduct, data: Data, chosen: Filter) -> s
         f"Each participant also met {counted(spec.attention_checks, 'attention check')}."
         if spec.attention_checks
         else "",
+    ]
+
+
+def study_methods(spec: Spec, conduct: Conduct, data: Data, chosen: Filter) -> str:
+    used, analysis = data.filtered(chosen), data.kind.analysis()
+    people, everyone = used.judgments.drop_duplicates("participant"), data.judgments["participant"].nunique()
+    experts = (
+        f", among them {counted(int((people['expert'] == 1).sum()), 'expert')}"
+        if people["expert"].notna().any()
+        else ""
+    )
+    sentences = [
+        described_corpus(spec, conduct, data.screening),
+        *described_design(spec, conduct),
         (
             f"The analysis covers {counted(len(used.judgments), 'judgment')} by "
             f"{counted(len(people), 'participant')}{experts}."
@@ -114,12 +143,13 @@ def study_methods(spec: Spec, conduct: Conduct, data: Data, chosen: Filter) -> s
         f"The answers of {counted(everyone - len(people), 'other participant')} are left out."
         if everyone > len(people)
         else "",
-        f"It is limited to judgments of {', '.join(chosen.systems)}." if chosen.systems else "",
-        f"Sets {', '.join(chosen.without_sets)} are left out." if chosen.without_sets else "",
+        *_narrowed(data, chosen),
         *analysis.describe_measures(data),
-        _STATISTICS.format(unit=analysis.clusters),
+        STATISTICS.format(unit=analysis.clusters),
         *_stopping(spec, conduct, data),
-        f"The design's seed was {spec.seed}.",
+        "The design's seed is withheld until the study is closed."
+        if spec.seed is None
+        else f"The design's seed was {spec.seed}.",
     ]
     return " ".join(filter(None, sentences))
 
@@ -127,7 +157,9 @@ def study_methods(spec: Spec, conduct: Conduct, data: Data, chosen: Filter) -> s
 def file_methods(name: str, data: Data, chosen: Filter) -> str:
     assert data.kind.file_format
     used = counted(len(data.filtered(chosen).judgments), "judgment")
-    return (
-        f"The analysis covers {used} from {name}, collected outside Translab. "
-        f"{_STATISTICS.format(unit=data.kind.file_format.clusters)}"
-    )
+    sentences = [
+        f"The analysis covers {used} from {name}.",
+        *_narrowed(data, chosen),
+        STATISTICS.format(unit=data.kind.file_format.clusters),
+    ]
+    return " ".join(filter(None, sentences))

@@ -15,6 +15,10 @@ from translab.studies.spec import Spec
 PARTICIPANT_SPREAD = 0.5
 ENTRY_SPREAD = 0.8
 SPREAD = np.hypot(PARTICIPANT_SPREAD, ENTRY_SPREAD)
+ASSUMPTIONS = (
+    "Power is the share of simulated studies in which the dashboard's test gives p < 0.05. The simulation assumes that "
+    f"people and entries vary, with standard deviations of {PARTICIPANT_SPREAD} and {ENTRY_SPREAD} in log-odds."
+)
 _SIZES = (6, 9, 12, 18, 24, 30, 45, 60, 90, 120, 180, 270, 400, 600, 900)
 _MOST_VALUES = 2_000_000
 
@@ -54,6 +58,14 @@ def calibrate(mean_at: Callable[[float], float], wanted: float) -> float:
     return float(brentq(lambda shift: mean_at(shift) - wanted, -12, 12, xtol=1e-3))
 
 
+def power_with[KindSpec: Spec](
+    planner: Planner[KindSpec], spec: KindSpec, people: int, difference: float, rng: np.random.Generator
+) -> float:
+    """`people` is per condition."""
+    runs = max(100, min(600, _MOST_VALUES // (people * spec.test_items)))
+    return float(np.mean(planner.p_values(spec, people, difference, runs, rng) < 0.05))
+
+
 def plan[KindSpec: Spec](planner: Planner[KindSpec], spec: KindSpec, difference: float, power: float = 0.8) -> Plan:
     if not 1 <= difference <= planner.most or not 0.5 <= power <= 0.99:
         raise InputError(f"The difference must be 1 to {planner.most} points, and the power 0.5 to 0.99.")
@@ -61,9 +73,7 @@ def plan[KindSpec: Spec](planner: Planner[KindSpec], spec: KindSpec, difference:
     for people in sorted(
         {-(-size // spec.group_size) * spec.group_size for size in _SIZES if size * spec.test_items <= 60_000}
     ):
-        runs = max(100, min(600, _MOST_VALUES // (people * spec.test_items)))
-        p_values = planner.p_values(spec, people, difference, runs, rng)
-        curve.append((people * len(spec.conditions), float(np.mean(p_values < 0.05))))
+        curve.append((people * len(spec.conditions), power_with(planner, spec, people, difference, rng)))
         if curve[-1][1] >= max(power, 0.95):
             break
     needed = next((people for people, reached in curve if reached >= power), None)

@@ -47,6 +47,7 @@ class Screened(TypedDict):
 
 class Giveaway(TypedDict):
     cue: str
+    human: str
     system: str
     imported: float  # accuracy in percent
     shown: float
@@ -129,5 +130,5 @@ def giveaways(spec: Spec, entries: Sequence[Entry], human: str, systems: Sequenc
                 for form, found in values.items()
             }
             best = {form: 100 * max(share, 1 - share) for form, share in shares.items()}
-            rows.append(Giveaway(cue=cue, system=system, imported=best["imported"], shown=best["shown"]))
+            rows.append(Giveaway(cue=cue, human=human, system=system, imported=best["imported"], shown=best["shown"]))
     return rows

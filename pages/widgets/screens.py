@@ -1,156 +1,132 @@
-"""Drawing a screen of results, and the sentences behind whatever is clicked in it."""
+"""Drawing a screen of results. What is clicked in it is kept by name, so that new answers do not change it."""
 
 import hashlib
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from html import escape
+from functools import partial
+from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 
-from translab.engine.languages import direction
-from translab.engine.phrases import counted
-from translab.pages.widgets.text import say, table
+from translab.pages.widgets.downloads import download
+from translab.pages.widgets.sentences import SentencePanel
+from translab.pages.widgets.tables import table
+from translab.pages.widgets.text import say
 from translab.reports.charts import SELECTION
-from translab.reports.parts import NEUTRAL, Example, Figure, Screen, Subset, Table
-from translab.reports.publishing import terms_html
-from translab.reports.scored_texts import SCORER_NAMES, ScoredTexts
-from translab.reports.surprisal import split_marked, word_surprisals
+from translab.reports.parts import Figure, Rows, Screen, Subset, Table
+from translab.reports.publishing import Document
+from translab.reports.scored_texts import ScoredTexts
+from translab.reports.web import terms_html
+from translab.studies.data import Data
 from translab.workflows import corpora
-from translab.workflows.studies import results
+from translab.workflows.studies import tables
 
-_PER_PAGE = 10
-_DARKEST_BITS = 16
+
+class _Picked(NamedTuple):
+    part: str  # its key
+    name: tuple[str, ...]  # a mark's, or a cell's row and column
+
+
+def _releases() -> Counter[str]:
+    """A chart holds on to its selection, and would ignore the same click again. A new key lets go of it."""
+    return st.session_state.setdefault("releases", Counter())
+
+
+def _pick(picked: _Picked | None) -> None:
+    earlier = st.session_state.get("picked")
+    if earlier and (not picked or picked.part != earlier.part):
+        _releases()[earlier.part] += 1
+    st.session_state["picked"] = picked
+
+
+def _figure(part: Figure, key: str) -> None:
+    widget = f"{key} {_releases()[key]}"
+
+    def clicked() -> None:
+        selection = st.session_state[widget]["selection"]
+        names = (
+            [point["customdata"][0] for point in selection["points"] if point.get("customdata")]
+            if part.interactive
+            else [point["key"] for point in selection.get(SELECTION, [])]
+        )
+        if names:
+            _pick(_Picked(key, (names[-1],)))
+
+    if part.interactive:
+        config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "toImage"]}
+        st.plotly_chart(
+            part.interactive, key=widget, on_select=clicked, selection_mode="points", config=config, alt=part.title
+        )
+    elif part.behind:
+        st.vega_lite_chart(spec=part.chart, key=widget, on_select=clicked, width="stretch", alt=part.title)
+    else:
+        st.vega_lite_chart(spec=part.chart, width="stretch", alt=part.title)
+
+
+def _part(part: Table | Figure, key: str) -> Subset | None:
+    """Draws it, and returns what is picked in it, if that is still there."""
+    picked: _Picked | None = st.session_state.get("picked")
+    name = picked.name if picked and picked.part == key else ()
+    if isinstance(part, Figure):
+        _figure(part, key)
+        return part.behind[name[0]]() if name and name[0] in part.behind else None
+
+    def clicked() -> None:
+        if cell := st.session_state[key].get("cell"):
+            _pick(_Picked(key, tuple(cell)))
+
+    table(part, key, name, clicked)
+    return part.subset(*name) if name else None
+
+
+def offer_document(document: Callable[[], Document], owner: str) -> None:
+    html, latex = (lambda: document().html()), (lambda: document().latex_zip())
+    with st.container(horizontal=True):
+        download("Report (HTML)", html, owner, "-report.html", mime="text/html", icon=":material/description:")
+        label = "LaTeX tables, SVG and PDF figures (ZIP)"
+        download(label, latex, owner, "-figures.zip", mime="application/zip", icon=":material/folder_zip:")
 
 
 @dataclass(frozen=True)
 class Canvas:
+    owner: str = ""  # what its downloads are named after
     data: ScoredTexts | None = None  # needed only where marks have sentences behind them
-    corpus: corpora.Corpus | None = None  # judgments from a file have none, and so no surprisal
-    scope: str = ""  # a selection lasts while this stays the same
+    corpus: corpora.Corpus | None = None
 
-    def draw(self, screen: Screen) -> None:
+    def draw(self, screen: Screen, place: str = "", with_terms: bool = True) -> None:
+        """`place` tells it from other screens with parts of the same titles."""
         say(screen.finding, "finding")
         # One container, so that a caution which comes or goes does not shift, and so reset, the charts below.
         with st.container(gap="xsmall"):
             for caution in screen.cautions:
                 say(caution, "caution")
+        subset, titles = None, Counter[str]()
         for part in screen.parts:
-            key = hashlib.sha1(f"{self.scope} {part.title}".encode()).hexdigest()[:12]
+            titles[part.title] += 1
+            key = hashlib.sha1(repr((self.owner, place, part.title, titles[part.title])).encode()).hexdigest()[:12]
             say(part.title, "heading")
-            subset = _table(part, key) if isinstance(part, Table) else _figure(part, key)
-            say(
-                part.note
-                + (
-                    f" Click a {'cell' if isinstance(part, Table) else 'mark'} for its sentences."
-                    if part.behind
-                    else ""
-                ),
-                "note",
-            )
-            with st.container():
-                if subset:
-                    self._sentences(subset, key)
-        if screen.terms:
+            subset = _part(part, key) or subset
+            hint = f" Click a {'cell' if isinstance(part, Table) else 'mark'} for its sentences."
+            say(screen.note_of(part) + hint * bool(part.behind), "note")
+        if screen.rows and screen.parts and len(screen.rows.frame):
+            self._offer_rows("Rows behind this screen", screen.rows, screen.scope, place)
+        if screen.terms and with_terms:
             say("What the terms mean", "heading")
             st.html(f'<div class="tl-terms">{terms_html(screen.terms)}</div>')
+        if subset:
+            offer = partial(self._offer_rows, "These rows", subset.rows, f"{screen.scope} {subset.label}.", place)
+            SentencePanel(self.data, self.corpus).draw(subset, partial(_pick, None), offer)
 
-    def _sentences(self, subset: Subset, key: str) -> None:
-        with st.container(border=True):
-            total = len(subset.items())
-            say(f"{subset.label}: {counted(total, 'item')}", "heading")
-            kind, page = None, 1
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                if self.corpus and self.data and self.data.scorers:
-                    kind = st.segmented_control(
-                        "Shade words by surprisal under",
-                        list(self.data.scorers),
-                        default=next(iter(self.data.scorers)),
-                        format_func=SCORER_NAMES.__getitem__,
-                        key=f"shade{key}",
-                    )
-                if total > _PER_PAGE:
-                    page = st.number_input("Page", 1, -(-total // _PER_PAGE), key=f"page{key}{subset.label}", width=140)
-            found = subset.examples((page - 1) * _PER_PAGE, _PER_PAGE)
-            st.html(self._html(found, kind) or "<p>Nothing falls here.</p>")
-            if kind:
-                st.caption(
-                    "The darker a word, the more it surprised the model. Point at one for its surprisal in bits."
-                )
+    def draw_with_downloads(self, screen: Screen, name: str) -> None:
+        self.draw(screen, name)
+        if screen.parts:
+            offer_document(partial(Document, self.owner, [(name, screen)]), f"{self.owner} {name.lower()}")
 
-    def _html(self, found: list[Example], kind: str | None) -> str:
-        corpus = self.corpus
-        pairs = [(example.source, candidate.text) for example in found for candidate in example.candidates]
-        scores = results.surprisal_details(self.data, kind, pairs) if self.data and kind else {}
-        source_side, target_side = (
-            (f'lang="{escape(tag)}" dir="{direction(tag)}"' for tag in (corpus.source_lang, corpus.target_lang))
-            if corpus
-            else ('dir="auto"',) * 2
-        )
-        blocks = []
-        for example in found:
-            parts = [
-                (
-                    f'<div class="meta">{escape(example.label)}</div><p class="tl source" '
-                    f"{source_side}>{escape(example.source)}</p>"
-                )
-            ]
-            for system, text, note in example.candidates:
-                score = scores.get((example.source, text))
-                spans = word_surprisals(text, score["pieces"], score["log_probabilities"]) if score else []
-                meta = " · ".join(
-                    filter(None, (system, f"perplexity {score['perplexity']:.3g}" if score else "", note))
-                )
-                shaded = "".join(_shaded(part, bits) for part, bits in split_marked(text, spans))
-                colour = self.data.colours.get(system, NEUTRAL) if self.data else NEUTRAL
-                parts.append(
-                    f'<div class="candidate" style="border-color:{colour}"><div '
-                    f'class="meta">{escape(meta)}</div><p class="tl" {target_side}>{shaded}</p></div>'
-                )
-            blocks.append(f'<div class="tl-example">{"".join(parts)}</div>')
-        return "".join(blocks)
+    def _offer_rows(self, label: str, rows: Rows, scope: str, place: str) -> None:
+        def content() -> bytes:
+            data = self.data if isinstance(self.data, Data) else None
+            return tables.as_file(tables.rows_frame(data, rows, scope), "csv")
 
-
-def _shaded(text: str, bits: float) -> str:
-    if not bits:
-        return escape(text)
-    return (
-        f'<span title="{bits:.1f} bits" '
-        f'style="background:rgba(230,159,0,{0.6 * min(1, bits / _DARKEST_BITS):.2f})">{escape(text)}</span>'
-    )
-
-
-def _table(part: Table, key: str) -> Subset | None:
-    if part.behind is None:
-        table(part.rows)
-        return None
-    event = st.dataframe(
-        pd.DataFrame(part.rows),
-        hide_index=True,
-        key=key,
-        on_select="rerun",
-        selection_mode="single-cell",
-        height=min(35 * len(part.rows) + 38, 500),
-        alt=part.title,
-    )
-    return next((part.behind(row, column) for row, column in event.selection.cells if row < len(part.rows)), None)
-
-
-def _figure(part: Figure, key: str) -> Subset | None:
-    if part.interactive:
-        event = st.plotly_chart(
-            part.interactive,
-            key=key,
-            on_select="rerun",
-            selection_mode="points",
-            config={"displaylogo": False},
-            alt=part.title,
-        )
-        picked = [point["customdata"][0] for point in event.selection.points]
-    else:
-        chosen = st.vega_lite_chart(spec=part.chart, key=key, on_select="rerun", width="stretch", alt=part.title)
-        picked = [point["key"] for point in chosen["selection"].get(SELECTION, [])]
-    # A selection can outlive its mark, when answers are withdrawn or excluded.
-    with suppress(IndexError):
-        return part.behind(picked[0]) if part.behind else None
-    return None
+        end = f"-{len(rows.frame)}-{rows.unit}s.csv"
+        download(f"{label} (CSV)", content, self.owner, end, icon=":material/table:", key=f"{label} {place}")

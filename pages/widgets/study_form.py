@@ -1,6 +1,7 @@
 """The widgets that describe a study. They give the same settings as its TOML file."""
 
 import re
+from functools import reduce
 from typing import Any
 
 import streamlit as st
@@ -9,6 +10,7 @@ from translab.engine import InputError
 from translab.pages.widgets.forms import Form
 from translab.pages.widgets.study_tables import condition_table, conditions_from, question_table, questions_from
 from translab.studies import wording
+from translab.studies.kind import Translations
 from translab.studies.kinds import all_kinds, all_presets, kind_of
 from translab.studies.settings import Settings, Shown
 from translab.studies.spec import Spec
@@ -71,8 +73,11 @@ def _design(form: Form, start: Spec, corpus: corpora.Corpus) -> Entered:
     for name, shown in section.on_form().items():
         if shown.is_translation:
             names = [*offered.humans, *offered.machines]
-            own[name] = form(st.selectbox, shown.label, next(iter(names), None), corpus.id, options=names)
-            offered = offered.without(own[name])
+            first = names[:1]
+            own[name] = (
+                form(st.multiselect, shown.label, first, corpus.id, options=names, placeholder="The first") or first
+            )
+            offered = reduce(Translations.without, own[name], offered)
     suggested = kind.suggest(offered)
     systems = form(st.multiselect, kind.systems_label, suggested.pop("systems"), corpus.id, options=offered.names)
     section = section.model_copy(update=suggested)

@@ -1,10 +1,10 @@
-import os
 import subprocess
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.actions import PATIENCE, launch_chromium, sign_in
+from tests.programs import missing
 from tests.server import Server
 from translab.pages.widgets.survey import publish_views
 from translab.workflows.server import access
@@ -19,8 +19,9 @@ def browser():
         try:
             chromium = launch_chromium(playwright)
         except (Error, subprocess.TimeoutExpired) as error:
-            stop = pytest.fail if os.environ.get("CI") else pytest.skip
-            stop(f"There is no Chromium on PATH, and Playwright's could not be started: {str(error).splitlines()[0]}")
+            missing(
+                f"There is no Chromium on PATH, and Playwright's could not be started: {str(error).splitlines()[0]}"
+            )
         yield chromium
         chromium.close()
 

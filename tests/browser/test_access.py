@@ -1,12 +1,10 @@
 import json
 import re
-import shutil
 import socket
 import subprocess
 import sys
 
 import httpx
-import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -26,6 +24,7 @@ from tests.browser.actions import (
 )
 from tests.engine import tiny
 from tests.participants import Person, launch, make_corpus
+from tests.programs import program
 from tests.server import ROOT, Server, free_port, until
 from translab.db.connection import connect as database
 from translab.workflows import demo, studies
@@ -201,7 +200,7 @@ def is_listening(port):
 
 
 def test_the_documented_proxy_serves_the_public(browser, tmp_path, monkeypatch):
-    nginx = shutil.which("nginx") or pytest.skip("nginx is not installed")
+    nginx = program("nginx")
     port = free_port()
     public = f"https://study.localhost:{port}"
     subject = ("-subj", "/CN=study.localhost", "-keyout", tmp_path / "privkey.pem", "-out", tmp_path / "fullchain.pem")

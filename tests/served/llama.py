@@ -1,7 +1,6 @@
 """A real llama-server on loopback, with SmolLM2."""
 
 import json
-import os
 import shutil
 import socket
 import subprocess
@@ -14,6 +13,8 @@ import pytest
 import requests
 from filelock import FileLock
 from platformdirs import user_cache_path
+
+from tests.programs import missing
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CONTEXT = 1024
@@ -84,7 +85,7 @@ def cached_gguf():
 def llama_server(tmp_path_factory):
     program = shutil.which("llama-server")
     if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("llama-server is not on the PATH")
+        missing("llama-server is not on the PATH")
     port, log = free_port(), tmp_path_factory.mktemp("llama") / "log.txt"
     options = {"model": cached_gguf(), "alias": "smollm2", "host": "127.0.0.1", "port": port, "threads": 1}
     options |= {"parallel": 2, "ctx-size": 2 * CONTEXT}

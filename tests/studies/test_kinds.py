@@ -54,7 +54,7 @@ def test_from_launch_to_export(translab, tmp_path, study):
     assert 0 < len(narrowed.judgments) <= (spec.places - 2) * spec.test_items
 
     translab("study", "results", "s", "--report", tmp_path / "r.html", "--figures", tmp_path / "f.zip")
-    assert "seed was 1." in (tmp_path / "r.html").read_text()
+    assert "seed is withheld" in (tmp_path / "r.html").read_text()
     assert any(name.endswith(".tex") for name in zipfile.ZipFile(tmp_path / "f.zip").namelist())
     translab("study", "export", "s", tmp_path / "out.csv")
     rows = list(csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text(encoding="utf-8-sig"))))
@@ -103,7 +103,7 @@ def test_no_code_outside_a_kind_names_it():
     folders = ("commands", "corpus", "db", "engine", "pages", "reports", "studies", "workflows")
     found = set()
     for path in [*ROOT.glob("*.py"), *(path for folder in folders for path in (ROOT / folder).rglob("*.py"))]:
-        if path.parent.parent != ROOT / "studies/kinds" and path.name != "migrations.py":  # which is history
+        if ROOT / "studies/kinds" not in path.parent.parents and path.name != "migrations.py":  # which is history
             nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
             said = {node.value for node in nodes if isinstance(node, ast.Constant)}
             said |= {part for node in nodes if isinstance(node, ast.ImportFrom) for part in str(node.module).split(".")}

@@ -17,9 +17,10 @@ from statsmodels.stats.sandwich_covariance import cov_cluster_2groups
 from translab.reports import inference
 from translab.reports.rounding import fixed
 from translab.reports.surprisal import word_surprisals
+from translab.studies.data import Data
 from translab.studies.kinds.best_worst import statistics as best_worst
 from translab.studies.kinds.best_worst.planner import simulate_score_gap
-from translab.studies.kinds.identify import planner
+from translab.studies.kinds.identify import KIND, planner
 from translab.studies.kinds.identify import statistics as identify
 from translab.studies.study_files import parse_spec
 
@@ -51,6 +52,13 @@ def judgments(seed=0, people=30):
     )
 
 
+def as_data(frame):
+    frame = frame.assign(
+        participant=frame["participant"].astype(str), human_name="human", included=True, simulated=True
+    )
+    return Data(kind=KIND, judgments=frame, texts=frame, colours={}, conditions=sorted(set(frame["condition"])))
+
+
 def choices(seed=0, people=12, sets=15):
     rng, rows = np.random.default_rng(seed), []
     for number in range(sets):
@@ -67,7 +75,7 @@ def choices(seed=0, people=12, sets=15):
                     "worst": "abcde"[shown[appeal.argmin()]],
                 }
             )
-    return pd.DataFrame(rows).assign(best_rating=np.nan, worst_rating=np.nan, condition="")
+    return pd.DataFrame(rows).assign(best_rating=np.nan, worst_rating=np.nan, difficulty=np.nan, condition="")
 
 
 def test_published_best_worst(translab, data):
@@ -246,7 +254,7 @@ def test_the_files_that_gave_wrong_results(translab, data):
 @given(st.integers(-(10**6), 10**6))
 def test_a_half_rounds_away_from_zero(hundredths):
     half = (abs(hundredths) + 0.5) / 100 * (1 if hundredths >= 0 else -1)
-    assert fixed(half, 2) == f"{(hundredths + (1 if hundredths >= 0 else -1)) / 100:.2f}"
+    assert fixed(half, 2) == f"{(hundredths + (1 if hundredths >= 0 else -1)) / 100:.2f}".replace("-", "−")
     assert (fixed(23 / 40, 2), fixed(62.5, 0), fixed(-0.004, 2), fixed(1e30, 0)[:2]) == ("0.58", "63", "0.00", "10")
 
 
@@ -257,7 +265,8 @@ def test_conditions_are_reported_apart():
     assert {
         row["condition"]: row["human"] for row in found["accuracy"] if row["split"] == row["system"] == "all"
     } == pytest.approx(means.to_dict())
-    assert found["conditions"][0]["value"] == pytest.approx(means["a"] - means["b"])
+    (difference,) = KIND.analysis().document(as_data(frame))["conditions"]
+    assert difference["value"] == pytest.approx(means["a"] - means["b"])
 
 
 def test_best_worst_by_brute_force():

@@ -7,10 +7,13 @@ import pytest
 from scipy import stats
 
 from tests.participants import Person, data_of, launch, make_corpus
-from tests.studies.test_statistics import PAPER, judgments
+from tests.studies.test_statistics import PAPER, as_data, judgments
 from translab.reports.inference import FINAL, Level, clustered_means
-from translab.studies.data import Data, Filter
-from translab.studies.kinds.identify import KIND, planner, screens
+from translab.studies.data import Filter
+from translab.studies.kinds.identify import planner
+from translab.studies.kinds.identify.screens.accuracy import accuracy
+from translab.studies.kinds.identify.screens.comparisons import conditions
+from translab.studies.kinds.identify.screens.predictability import bins
 from translab.workflows import studies
 from translab.workflows.studies import results
 from translab.workflows.studies.exports import Subject
@@ -47,12 +50,12 @@ def everything_on(screen):
     return str([screen.finding, *(getattr(part, "rows", "") for part in screen.parts)])
 
 
-@pytest.mark.parametrize("build", [screens.accuracy, screens.bins, screens.conditions])
+@pytest.mark.parametrize("build", [accuracy, bins, conditions])
 def test_no_screen_gives_an_early_verdict_or_mark(build):
-    frame = judgments().assign(participant=lambda rows: rows["participant"].astype(str))
+    frame = judgments()
     frame["condition"] = np.where(frame.index % 17 < 6, "a", "b")
     frame.loc[frame["condition"] == "a", "correct"] = 1.0 * (frame["ppl_nmt_ht"] + 6 > frame["ppl_nmt_mt"])
-    final = Data(kind=KIND, judgments=frame, texts=frame, colours={})
+    final = as_data(frame)
     assert "*" in everything_on(build(final))
     early = build(replace(final, level=Level(0.1)))
     assert "*" not in everything_on(early)
@@ -60,9 +63,8 @@ def test_no_screen_gives_an_early_verdict_or_mark(build):
 
 
 def test_the_bins_headline_goes_by_holm():
-    frames = (judgments(seed).assign(participant=lambda rows: rows["participant"].astype(str)) for seed in range(99))
-    for frame in frames:
-        screen = screens.bins(Data(kind=KIND, judgments=frame, texts=frame, colours={}))
+    for frame in map(judgments, range(99)):
+        screen = bins(as_data(frame))
         pooled = [row for part in screen.parts if part.title == "Kendall's tau" for row in part.rows][:2]
         if any("*" in row["p"] for row in pooled) and not any("*" in row["Holm"] for row in pooled):
             assert screen.finding.count("no clear trend") == 2

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -11,8 +12,8 @@ from tests.server import until, until_jobs
 from translab.corpus.sheets import Texts
 from translab.db import simulations
 from translab.db.connection import rows
-from translab.reports.effort import comparison
-from translab.reports.parts import Strong
+from translab.reports.effort import across_pairs, comparison
+from translab.reports.parts import Styled
 from translab.workflows import corpora, jobs
 from translab.workflows.corpora import imports
 from translab.workflows.jobs import simulations as simulating
@@ -40,7 +41,8 @@ def test_simulate_by_command(translab):
     assert (job["state"], job["settings"]["model"], len(job["model_revision"])) == ("done", "google-t5/t5-small", 40)
 
     screen = comparison("en–de", simulating.results(simulations.of_corpus(corpus.id)), [])
-    assert screen.parts[0].rows[0]["WSR prefix"] == "10.0"
+    assert screen.parts[0].rows[0]["Prefix: WSR"] == "10.0"
+    assert re.search(r"en–de +google-t5/t5-small +2 .* 10.0 +7.7 .*Corpus: c", translab("simulations"), re.DOTALL)
     with pytest.raises(SystemExit, match="Unknown protocol"):
         translab(*simulate, "--protocol=words")
     translab("corpus", "delete", "c", "--yes")
@@ -67,9 +69,17 @@ def test_table_2_marks_the_best_and_those_that_tie_with_it():
         return settings, {line: statistics | {"effort": [strokes(line), 1, 1, 10, 50]} for line in range(30)}
 
     runs = [result("best", lambda _: 2), result("close", lambda line: 2 + (line == 0)), result("far", lambda _: 5)]
-    cells = [row["WSR prefix"] for row in comparison("en–de", runs, []).parts[0].rows]
+    cells = [row["Prefix: WSR"] for row in comparison("en–de", runs, []).parts[0].rows]
     assert cells == ["20.0", "20.3†", "50.0"]
-    assert [isinstance(cell, Strong) for cell in cells] == [True, False, False]
+    assert [isinstance(cell, Styled) for cell in cells] == [True, False, False]
+
+    table = across_pairs({"en–de": runs[:2], "de–en": runs[2:]}).parts[0]
+    assert [(row["Pair"], row["Model"], row["Prefix: WSR"]) for row in table.rows] == [
+        ("en–de", "best", "20.0"),
+        ("en–de", "close", "20.3†"),
+        ("de–en", "far", "50.0"),
+    ]
+    assert [isinstance(row["Prefix: WSR"], Styled) for row in table.rows] == [True, False, True]
 
 
 def test_a_crashed_job_resumes_by_itself_and_a_cancelled_one_on_request(database, tiny_model):

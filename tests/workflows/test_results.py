@@ -89,21 +89,29 @@ def shown(judgment):
 
 def count_behind(title, row, column, judgments):
     """How many of the exported judgments a table's cell speaks of, going by the row's labels alone."""
-    if "Split" in row:
-        wanted = {"all": (True, False, None), "experts": (True,), "non-experts": (False,)}[row["Split"]]
+    if split := row.get("Split") or row.get("Data split"):
+        wanted = {"all": (True, False, None), "experts": (True,), "non-experts": (False,)}[split.lower()]
         judgments = [one for one in judgments if one["expert"] in wanted]
     if "Bin" in row:
         size, larger = divmod(len(judgments), 20)
         return size + (int(row["Bin"]) <= larger)
-    if "Group" in row:
+    if title == "Agreement by group":
         raters = Counter((one["group"], one["item"]) for one in judgments)
         return sum(count for (group, _), count in raters.items() if count > 1 and row["Group"] in ("all", str(group)))
 
     def belongs(one):
+        if "Judge" in row:
+            return getattr(column, "label", one["system"]) == one["system"]
+        if "Group" in row:
+            expertise = {1: "experts", 0: "non-experts"}.get(one["expert"])
+            return row["Group"] in (one["system"], expertise)
         if "System" in row:
-            return row["System"] in ("all", one["system"])
+            return row["System"] in ("all systems", one["system"])
+        if "Participant" in row:
+            is_theirs = row["Participant"] in (one["participant"], "Sum", "Best", "Worst")
+            return is_theirs and getattr(column, "group", None) in (None, f"Set {one['set']}")
         if "Set" in row:
-            return str(one["set"]) == row["Set"] and (column == one["participant"] or not re.match(r"P\d", column))
+            return str(one["set"]) == row["Set"]
         if title == "Pairwise wins":
             return {row["First"], row["Second"]} <= set(shown(one))
         if title == "Position bias":
@@ -111,6 +119,13 @@ def count_behind(title, row, column, judgments):
         return row["Translation"] in ([one[column.lower()]] if column in ("Best", "Worst") else shown(one))
 
     return sum(map(belongs, judgments))
+
+
+def marks_of(figure):
+    if figure.interactive:
+        return [(one[0], one[-1]) for trace in figure.interactive["data"] for one in trace.get("customdata", ())]
+    marks = figure.chart["data"]["values"]  # a position's n is what its share is of
+    return [(one["key"], round(one["n"] * (one["value"] / 100 if "position" in one else 1))) for one in marks]
 
 
 def test_every_mark_and_cell_leads_to_its_sentences(translab, tmp_path):
@@ -128,9 +143,7 @@ def test_every_mark_and_cell_leads_to_its_sentences(translab, tmp_path):
                     for column in row
                 ]
             else:
-                layer = part.chart["layer"][-1]
-                marks = part.chart["datasets"][layer.get("data", part.chart.get("data"))["name"]]
-                found = [(part.behind(mark["key"]), mark["n"]) for mark in marks]
+                found = [(part.behind[key](), count) for key, count in marks_of(part)]
             assert [len(subset.frame) for subset, _ in found] == [count for _, count in found], part.title
             for subset in {subset.label: subset for subset, count in found if count}.values():
                 (example,) = subset.examples(0, 1)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Corpus", "Entry", "System", "all_corpora", "systems"]
 
+DEMO_PROVENANCE = "Demo: the “human” translation is model-written."
 EXPORT_FORMATS = (*WRITERS, "tmx")
 
 MAX_SYSTEMS = 200
@@ -211,3 +212,9 @@ def delete(corpus: Corpus) -> None:
         check_unused(corpus)
         corpora.hide(corpus.id)
     leftovers.clear()
+
+
+def scope(*chosen: Corpus) -> str:
+    """What a caption says of the corpora that its figures cover."""
+    names = f"{'Corpora' if len(chosen) > 1 else 'Corpus'}: {', '.join(corpus.name for corpus in chosen)}."
+    return " ".join([names] * bool(chosen) + [DEMO_PROVENANCE] * any(corpus.demo for corpus in chosen))

@@ -25,7 +25,7 @@ from translab.workflows import corpora, studies
 from translab.workflows.errors import USER_ERRORS
 from translab.workflows.jobs.outcomes import ModelOutcome, Outcome
 from translab.workflows.jobs.runs import Run
-from translab.workflows.jobs.settings import JOB_TYPES, JobSettings, Outcome, ScoreSettings
+from translab.workflows.jobs.settings import JOB_TYPES, JobSettings, ScoreSettings
 from translab.workflows.server import children
 from translab.workflows.studies import scorers
 

@@ -1,9 +1,10 @@
 """Simulating a user over a corpus, and reading the results."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from translab import engine
 from translab.db import editor, simulations
@@ -21,6 +22,9 @@ from translab.workflows.jobs.runs import TEXT_RULES, Run, raise_first
 from translab.workflows.jobs.settings import SimulateSettings
 from translab.workflows.models import servers
 from translab.workflows.models.prompts import with_context
+
+if TYPE_CHECKING:
+    from translab.reports.parts import Screen
 
 __all__ = ["Simulation", "first_line", "of_corpus", "size", "turns"]
 
@@ -137,3 +141,25 @@ def delete(simulation: Simulation) -> None:
 def people(corpus: corpora.Corpus) -> list[PeopleEffort]:
     """The effort of those who used the editor in this corpus's language pair."""
     return editor.efforts(corpus.source_lang, corpus.target_lang)
+
+
+def with_results(corpus: corpora.Corpus) -> list[Simulation]:
+    return [run for run in of_corpus(corpus.id) if size(run.id)]
+
+
+def by_pair(chosen: Sequence[corpora.Corpus]) -> dict[str, list[Simulation]]:
+    """The two directions of a pair stand together. Corpora of one direction are told apart by name."""
+    runs = {corpus: found for corpus in chosen if (found := with_results(corpus))}
+    sides = {corpus: (corpus.source_lang, corpus.target_lang) for corpus in runs}
+    counts = Counter(sides.values())
+    return {
+        "–".join(sides[corpus]) + f" ({corpus.name})" * (counts[sides[corpus]] > 1): runs[corpus]
+        for corpus in sorted(runs, key=lambda corpus: (sorted(sides[corpus]), sides[corpus], corpus.name))
+    }
+
+
+def across_pairs(chosen: Sequence[corpora.Corpus]) -> Screen:
+    from translab.reports import effort  # brings pandas, which a simulation does not need
+
+    screen = effort.across_pairs({pair: results(runs) for pair, runs in by_pair(chosen).items()})
+    return replace(screen, scope=corpora.scope(*filter(with_results, chosen)))

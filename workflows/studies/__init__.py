@@ -119,8 +119,9 @@ def check(spec: Spec) -> Check:
         problem = None
     except InputError as error:
         problem = str(error)
-    human = next(iter(spec.humans(translations(corpora.get(spec.corpus)).humans)), None)
-    cues = giveaways(spec, screening.kept, human, [name for name in spec.systems if name != human]) if human else []
+    humans = spec.humans(translations(corpora.get(spec.corpus)).humans)
+    machines = [name for name in spec.systems if name not in humans]
+    cues = [cue for human in humans for cue in giveaways(spec, screening.kept, human, machines)]
     return Check(spec, screening, entries_needed(spec), cues, problem)
 
 

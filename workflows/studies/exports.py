@@ -1,22 +1,25 @@
-"""A study's results as files."""
+"""What results are drawn from, and the files that they leave in."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-
-import pandas as pd
+from dataclasses import dataclass
+from typing import Literal
 
 from translab.corpus.files import File
 from translab.corpus.reading import Reading
-from translab.corpus.spreadsheets import WRITERS
 from translab.db.studies import Study, places_added_late
-from translab.engine import InputError
-from translab.reports import publishing
+from translab.reports.parts import Rows, Section
+from translab.reports.publishing import Document
+from translab.studies import splits
 from translab.studies.data import Data, Filter
+from translab.studies.file_data import file_data
+from translab.studies.judgment_tables import JudgmentTable
+from translab.studies.kinds import all_kinds
 from translab.studies.methods_text import Conduct, file_methods, study_methods
+from translab.studies.package import reading as packages
 from translab.studies.screens import all_sections
+from translab.studies.spec import Spec
 from translab.workflows import studies
-from translab.workflows.studies import results
+from translab.workflows.studies import results, tables
 from translab.workflows.studies.frozen import shows, systems_of, wording_of
 
 DEMO_NOTICE = (
@@ -25,99 +28,69 @@ DEMO_NOTICE = (
 )
 
 
-def _write(frame: pd.DataFrame, file_format: str) -> bytes:
-    if file_format not in WRITERS:
-        raise InputError(f"Unknown format {file_format!r}. Use {', '.join(WRITERS)}.")
-    plain = frame.astype(object)
-    return WRITERS[file_format](list(frame.columns), plain.where(plain.notna(), None).itertuples(index=False))
-
-
-def _with_digits(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.astype(dict.fromkeys(("expert", "included", "finished", "simulated"), "Int64"))
-
-
-def _personal_columns(data: Data, prolific_ids: bool) -> pd.DataFrame:
-    def cell(value: object) -> object:
-        return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
-
-    people = data.people
-    columns = {
-        f"q_{question.id}": [cell(answers.get(question.id)) for answers in people["answers"]]
-        for question in data.questions
-    }
-    if prolific_ids:
-        columns |= {
-            f"prolific_{name}": [ids.get(name) for ids in people["prolific"]] for name in ("pid", "study", "session")
-        }
-    return people[["participant", "status", "flags", "excluded_because", "link"]].join(
-        pd.DataFrame(columns, index=people.index, dtype=object)
-    )
-
-
-def judgment_frame(study: Study, prolific_ids: bool = False) -> pd.DataFrame:
-    """One row per judgment, everyone's; `included` marks those that the analyses use."""
-    data = results.study_data(study)
-    times = pd.to_datetime(data.judgments["stored_at"].astype(float), unit="s").dt.strftime("%Y-%m-%dT%H:%M:%SZ")
-    frame = data.judgments.assign(stored_at=times).astype({"participant": object})
-    personal = _personal_columns(data, prolific_ids).astype({"participant": object})
-    return _with_digits(frame.merge(personal, on="participant", how="left"))
-
-
-def judgment_table(study: Study, file_format: str, prolific_ids: bool = False) -> bytes:
-    return _write(judgment_frame(study, prolific_ids), file_format)
-
-
-def participant_table(study: Study, file_format: str, prolific_ids: bool = False) -> bytes:
-    data = results.study_data(study)
-    progress = data.people[
-        ["group", "condition", "expert", "included", "finished", "simulated", "answered", "seconds_per_item"]
-    ]
-    return _write(_with_digits(_personal_columns(data, prolific_ids).join(progress)), file_format)
-
-
 @dataclass(frozen=True)
 class Subject:
-    """What a dashboard or a report is about: a study, or a file of judgments."""
+    """What a dashboard or a report is about: a study, a study's package, or a file of judgments."""
 
     title: str
     data: Data
     study: Study | None = None
-    about_file: Sequence[str] = ()  # how it was read, and what was left out
+    remarks: Sequence[str] = ()  # where it came from, how it was read, and what was left out
+    design: tuple[Spec, Conduct] | None = None
 
     @classmethod
     def of(cls, study: Study) -> Subject:
-        return cls(study.name, results.study_data(study), study)
-
-    @classmethod
-    def of_file(cls, kind: str, file: File, reading: Reading) -> Subject:
-        data = results.file_data(kind, file, reading)
-        return cls(file.name, data, about_file=list(filter(None, (*reading.remarks, reading.left_out_sentence()))))
-
-    @property
-    def notices(self) -> list[str]:
-        if self.study and self.study.demo:
-            return [DEMO_NOTICE]
-        simulated = int(self.data.judgments["simulated"].sum())
-        return [*self.about_file, *([f"{simulated:,} of these judgments are simulated."] if simulated else [])]
-
-    def methods(self, chosen: Filter) -> str:
-        chosen = replace(chosen, condition=None)
-        if self.study is None:
-            return file_methods(self.title, self.data, chosen)
-        study = self.study
         conduct = Conduct(
             (study.source_lang, study.target_lang),
             wording_of(study).example_is_solved,
             places_added_late(study.id),
             {one.name: one.made_with for one in systems_of(study) if one.made_with and shows(study, one)},
         )
-        return study_methods(studies.spec_of(study), conduct, self.data, chosen)
+        # With the seed, a participant could work out the answers.
+        spec = studies.spec_of(study).model_copy(update={} if study.state == "closed" else {"seed": None})
+        return cls(study.name, results.study_data(study), study, [DEMO_NOTICE] * study.demo, (spec, conduct))
 
-    def sections(self, chosen: Filter) -> list[publishing.Section]:
+    @classmethod
+    def of_file(cls, kind: str | None, file: File, reading: Reading) -> Subject:
+        """A package says what kind it is."""
+        if kind is None or packages.is_package(file):
+            spec, manifest, data = packages.read(file)
+            return cls(spec.name, data, None, manifest.remarks, (spec, manifest.conduct))
+        data = file_data(all_kinds()[kind], JudgmentTable(file, reading, kind))
+        return cls(file.name, data, remarks=list(filter(None, (*reading.remarks, reading.left_out_sentence()))))
+
+    @property
+    def notices(self) -> list[str]:
+        simulated = 0 if DEMO_NOTICE in self.remarks else int(self.data.judgments["simulated"].sum())
+        return [*self.remarks, *([f"{simulated:,} of these judgments are simulated."] if simulated else [])]
+
+    def checked(self, chosen: Filter) -> Filter:
+        return splits.checked(self.data, chosen)
+
+    def methods(self, chosen: Filter) -> str:
+        if self.design is None:
+            return file_methods(self.title, self.data, chosen)
+        return study_methods(*self.design, self.data, chosen)
+
+    def sections(self, chosen: Filter) -> list[Section]:
         return list(all_sections(self.data, chosen))
 
-    def report(self, chosen: Filter) -> bytes:
-        return publishing.report_html(self.title, self.methods(chosen), self.notices, self.sections(chosen)).encode()
+    def document(self, chosen: Filter) -> Document:
+        notices = [*self.notices, self.data.filtered(chosen).scope]
+        return Document(self.title, self.sections(chosen), notices, {"Methods": self.methods(chosen)})
 
-    def figures(self, chosen: Filter) -> bytes:
-        return publishing.figures_zip(self.sections(chosen))
+    def table(
+        self,
+        unit: Literal["judgment", "participant"],
+        chosen: Filter | None,
+        file_format: str,
+        prolific_ids: bool = False,
+    ) -> bytes:
+        """The rows that the results count under a filter. Without one, everyone's; `included` marks who counts."""
+        if chosen is None:
+            whole = tables.judgment_frame if unit == "judgment" else tables.participant_frame
+            return tables.as_file(whole(self.data, prolific_ids), file_format)
+        used = self.data.filtered(chosen)
+        return tables.as_file(
+            tables.rows_frame(used, Rows(unit, used.judgments), used.scope, prolific_ids), file_format
+        )

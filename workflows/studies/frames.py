@@ -4,13 +4,14 @@ import json
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from translab.db import participants, scores
+from translab.corpus.sheets import LABELS
+from translab.db import corpora, participants, scores
 from translab.db.participants import Standing
 from translab.db.studies import Study, item_fields
 from translab.reports.inference import Level
@@ -22,6 +23,8 @@ from translab.studies.kinds import kind_of
 from translab.studies.questions import with_labels
 from translab.studies.spec import Spec
 from translab.workflows import studies
+from translab.workflows.corpora import DEMO_PROVENANCE
+from translab.workflows.studies.automatic_scores import automatic_scores
 from translab.workflows.studies.frozen import systems_of, wording_of
 from translab.workflows.studies.texts import distinct_texts, scored_texts
 
@@ -36,7 +39,7 @@ _ABOUT_PERSON = ["participant", "group", "condition", "expert", "included", "fin
 class _Material:
     """What answers do not change."""
 
-    items: pd.DataFrame  # by item number: role, entry, characters, test_number
+    items: pd.DataFrame  # by item number: role, entry, characters, test_number, and the entry's labels
     shown: Ids  # [item, text] its row in `texts`; -1 in checks and practice
     texts: pd.DataFrame
 
@@ -61,10 +64,11 @@ def _material(study: Study) -> _Material:
     fields = ["role", "line", "source", *(f"{name}[{place}]" for name in ("systems", "texts") for place in places)]
     stored = pd.DataFrame(dict(zip(fields, item_fields(study.id, fields), strict=True)))
     tested = (~stored["role"].isin(UNCOUNTED_ROLES)).to_numpy()
-    keys = ["source", "system", "text"]
+    stored["entry"] = stored["line"].astype(str)
+    keys = ["entry", "source", "system", "text"]
     long = pd.concat(
         [
-            stored.loc[tested, ["source", f"systems[{place}]", f"texts[{place}]"]].set_axis(keys, axis=1)
+            stored.loc[tested, ["entry", "source", f"systems[{place}]", f"texts[{place}]"]].set_axis(keys, axis=1)
             for place in places
         ]
     )
@@ -74,10 +78,13 @@ def _material(study: Study) -> _Material:
         long.merge(texts[keys].reset_index(), on=keys, how="left")["index"].to_numpy().reshape(len(places), -1).T
     )
     characters = sum(stored[f"texts[{place}]"].str.len() for place in places)
-    items = stored[["role"]].assign(
-        entry=stored["line"].astype(str), characters=characters, test_number=tested.cumsum()
-    )
-    return _Material(items, shown, texts)
+    items = stored[["role", "entry"]].assign(characters=characters, test_number=tested.cumsum())
+    return _Material(items.join(entry_labels(study, stored["line"].tolist())), shown, texts)
+
+
+def entry_labels(study: Study, lines: list[int]) -> pd.DataFrame:
+    found = pd.DataFrame(corpora.labels_at(study.corpus_id, lines), columns=["line", "document", "domain", "part"])
+    return found.set_index("line").reindex(lines).fillna("").reset_index(drop=True)
 
 
 def _scored(study: Study) -> ScoredTexts:
@@ -127,6 +134,8 @@ def _people(study: Study, answers: ItemAnswers) -> pd.DataFrame:
             "flags": ", ".join(flagged.get(person["id"], ())),
             "excluded_because": person["excluded_because"] or "",
             "link": person["invitation"] or "",
+            "consented_at": person["joined_at"],
+            "total_seconds": person["milliseconds"] / 1000,
             "prolific": json.loads(person["prolific"] or "{}"),
             "answers": with_labels([*spec.before, *spec.after], told.get(person["id"], {})),
         }
@@ -141,6 +150,8 @@ def _people(study: Study, answers: ItemAnswers) -> pd.DataFrame:
         "excluded_because",
         "link",
         "prolific",
+        "consented_at",
+        "total_seconds",
         "seen_at",
         "answers",
     ]
@@ -159,7 +170,8 @@ def _people(study: Study, answers: ItemAnswers) -> pd.DataFrame:
 def study_data(study: Study) -> Data:
     """Cached by the study's row, whose revision rises with every change. Callers must not alter the frames."""
     # Time alone can give a place back to the one who finished it.
-    return _latest(_study_data, study, (study, participants.counted_again(study.id, studies.abandoned_before(study))))
+    counted_again = participants.counted_again(study.id, studies.abandoned_before(study))
+    return _latest(_study_data, study, (study, counted_again, automatic_scores(study)))
 
 
 def _share_in(spec: Spec, people: pd.DataFrame, included: int) -> float | None:
@@ -179,20 +191,19 @@ def _study_data(study: Study) -> Data:
         (~answers.frame["role"].isin(UNCOUNTED_ROLES) & answers.frame["id"].isin(people.index)).to_numpy()
     )
     who = people.loc[answers.frame["id"], _ABOUT_PERSON].reset_index(drop=True)
-    judged, when = (
-        pd.DataFrame(kind.analysis().judgments(answers)),
-        answers.frame[["position", "milliseconds", "stored_at"]],
-    )
-    seen = np.isin(np.arange(len(scored.texts)), answers.text_rows[who["included"]])
+    judged = pd.DataFrame(kind.analysis().judgments(answers))
+    about = answers.frame[["position", "milliseconds", "stored_at", *LABELS]]
     return Data(
-        **vars(replace(scored, texts=scored.texts.assign(judged=seen))),
+        **vars(scored),
         kind=kind,
-        judgments=pd.concat([who, judged, when], axis=1),
+        judgments=pd.concat([who, judged, about], axis=1),
         systems=spec.systems,
         sets=kind.analysis().sets(spec),
         conditions=[condition.name for condition in spec.conditions],
         questions=[*spec.before, *spec.after],
         people=people,
         screening=json.loads(study.screening),
+        quality=automatic_scores(study),
+        provenance=DEMO_PROVENANCE * study.demo,
         level=Level(_share_in(spec, people, int(who["included"].sum()))),
     )

@@ -1,15 +1,12 @@
-"""Results of a study, a corpus or a file of judgments."""
+"""Results of a study or of a corpus."""
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
 import pandas as pd
 
-from translab.corpus.files import File
-from translab.corpus.reading import Reading
 from translab.corpus.typography import uniform
 from translab.db import scores
 from translab.db.studies import Study
@@ -17,8 +14,7 @@ from translab.reports.inference import Figures
 from translab.reports.rounding import rounded
 from translab.reports.scored_texts import ScoredTexts
 from translab.studies.data import Data, Filter
-from translab.studies.judgment_tables import JudgmentTable
-from translab.studies.kinds import all_kinds
+from translab.studies.splits import split_document
 from translab.workflows import corpora, studies
 from translab.workflows.studies.frames import study_data
 from translab.workflows.studies.texts import scored_texts
@@ -69,15 +65,11 @@ def corpus_data(corpus: corpora.Corpus, chosen: Mapping[str, scores.StoredScorer
     return scored_texts(corpus.id, corpus.target_lang, systems, frame, chosen)
 
 
-def file_data(kind: str, file: File, reading: Reading) -> Data:
-    data = all_kinds()[kind].analysis().read(JudgmentTable(file, reading, kind))
-    return replace(data, conditions=sorted(data.judgments["condition"].unique()))
-
-
 def analysis(data: Data, chosen: Filter = Filter()) -> Figures:  # noqa: B008
     """The document of `translab analyze` and `translab study results`."""
     used = data.filtered(chosen)
-    return data.kind.analysis().document(used) | {"simulated_judgments": int(used.judgments["simulated"].sum())}
+    about = {"simulated_judgments": int(used.judgments["simulated"].sum()), "filters": used.filters}
+    return data.kind.analysis().document(used) | about | ({"by": split_document(data, chosen)} if chosen.by else {})
 
 
 def progress(study: Study) -> Progress:

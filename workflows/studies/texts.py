@@ -31,7 +31,7 @@ def scored_texts(
     chosen: Mapping[str, scorers.StoredScorer],
     judged: Sequence[str] | None = None,
 ) -> ScoredTexts:
-    """`texts` has the columns source, system and text. `judged` names the systems under test, if not all are."""
+    """`texts` has the columns entry, source, system and text. `judged` names the systems under test, if not all are."""
     frame = distinct_texts(systems, texts)
     pairs = list(zip(frame["source"].tolist(), frame["text"].tolist(), strict=True))
     used = scorers.fullest(corpus_id, pairs, chosen)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
 import pandas as pd
 
@@ -10,20 +11,29 @@ from translab.reports.inference import Figures
 from translab.reports.parts import colours_for, natural_order
 from translab.studies.analysis import Analysis, ItemAnswers, Tab
 from translab.studies.data import Data
-from translab.studies.flags import Flag, always_one_side, failed_checks, too_fast
+from translab.studies.flags import ONE_SIDE, TOO_FAST, Flag, always_one_side, failed_checks, too_fast
 from translab.studies.judgment_tables import JudgmentTable
-from translab.studies.kinds.best_worst import KIND, files, screens, statistics
-from translab.studies.kinds.best_worst.judgments import item_columns, judgments
+from translab.studies.kinds.best_worst import KIND, files, measures, statistics
+from translab.studies.kinds.best_worst.judgments import COLUMNS, JudgedSets, item_columns, judgments
 from translab.studies.kinds.best_worst.planner import ScorePlanner
+from translab.studies.kinds.best_worst.screens.comments import comments
+from translab.studies.kinds.best_worst.screens.grid import grid
+from translab.studies.kinds.best_worst.screens.pairs import pairs
+from translab.studies.kinds.best_worst.screens.reliability import reliability
+from translab.studies.kinds.best_worst.screens.scores import scores
+from translab.studies.kinds.best_worst.screens.sets import difficulty, sets
 from translab.studies.kinds.best_worst.spec import BestWorstSpec
 
 _TABS = {
-    "Scores": Tab(screens.scores),
-    "Pairs": Tab(screens.pairs),
-    "Sets": Tab(screens.sets),
-    "Grid": Tab(screens.grid),
-    "Reliability": Tab(screens.reliability),
-    "Comments": Tab(screens.comments),
+    "Scores": Tab(scores, measures=measures.scores),
+    "Pairs": Tab(pairs, measures=measures.pairs),
+    "Sets": Tab(sets, measures=measures.scores, needs=[["set"]]),
+    "Grid": Tab(grid, measures=measures.scores, needs=[["participant", "set"]]),
+    "Reliability": Tab(reliability, measures=measures.positions),
+    "Difficulty": Tab(
+        difficulty, False, lambda data: bool(data.judgments["difficulty"].notna().any()), measures.difficulty
+    ),
+    "Comments": Tab(comments, measures=measures.comments, needs=[["comment"]]),
 }
 
 
@@ -32,6 +42,11 @@ class BestWorstAnalysis(Analysis[BestWorstSpec]):
     filter_label = "Only sets with"
     clusters = "sets"
     planner = ScorePlanner()
+    columns = COLUMNS
+    free_text = ("comment",)
+    factors = MappingProxyType({"difficulty": "Difficulty"})
+    subset = JudgedSets
+    flag_rules = (TOO_FAST, ONE_SIDE, "Failed checks: the scrambled text was not marked as the worst.")
     judgments = staticmethod(judgments)
 
     def flags(self, answers: ItemAnswers) -> Iterator[Flag]:
@@ -42,6 +57,12 @@ class BestWorstAnalysis(Analysis[BestWorstSpec]):
 
     def document(self, data: Data) -> Figures:
         return statistics.analyse(data.judgments)
+
+    def headline(self, data: Data) -> list[Figures]:
+        return [
+            {"name": name, "value": row["count_score"], "low": row["count_low"], "high": row["count_high"]}
+            for name, row in statistics.scores(statistics.Choices.of(data.judgments)).items()
+        ]
 
     def with_systems(self, data: Data, systems: Sequence[str]) -> Data:
         judged = data.judgments
@@ -67,6 +88,16 @@ class BestWorstAnalysis(Analysis[BestWorstSpec]):
             "Before the items, everyone saw a worked example in which an idiomatic translation was marked as the best, "
             "and a word-for-word one as the worst. It may have taught them what to look for."
         )
+
+    def describe_tests(self, spec: BestWorstSpec) -> list[str]:
+        return [
+            "The main figure is each translation's counting score: times best, minus times worst, over times shown.",
+            "The main tests are two-sided: the difference in counting score for each pair of translations, "
+            "with Holm's adjustment over the pairs.",
+            "Further tests: all human against all machine translations, and each position on the screen against "
+            "an even share of picks.",
+            "Sums and means of the ratings, max-diff utilities and split-half reliability are reported without a test.",
+        ]
 
     def read(self, table: JudgmentTable) -> Data:
         judged = files.read_judgments(table)

@@ -59,6 +59,8 @@ def read_judgments(table: JudgmentTable) -> pd.DataFrame:
             "comment": table.text("comment"),
             **{f"item{number}": items for number, items in enumerate(shown, 1)},
             **{f"text{number}": table.text(f"text{place}") for number, place in enumerate(places, 1)},
+            **{f"human{number}": table.truth(f"human{place}") for number, place in enumerate(places, 1)},
+            "difficulty": table.numbers("difficulty", -1e6, 1e6, "a number"),
             "best": best,
             "worst": worst,
             **{name: table.numbers(name, -1e6, 1e6, "a number") for name in ("best_rating", "worst_rating")},

@@ -7,8 +7,24 @@ import numpy as np
 import pandas as pd
 
 from translab.reports.parts import Candidate, Example, Subset
-from translab.reports.scored_texts import SCORERS
+from translab.reports.scored_texts import SCORER_NAMES, SCORERS
 from translab.studies.analysis import Columns, ItemAnswers
+
+COLUMNS = {
+    "set": "The set of translations that was shown.",
+    "entry": "The source's line in the corpus.",
+    "best": "The translation that was picked as the best.",
+    "worst": "The translation that was picked as the worst.",
+    "best_rating": "The rating of the best, from 0 to 4.",
+    "worst_rating": "The rating of the worst, from 0 to −4.",
+    "difficulty": "How hard the choice was, from 1 (very easy) to 5 (very hard); empty if it was not asked.",
+    "comment": "What the participant wrote about the set.",
+    "source": "The source text.",
+    "item#": "The name of the translation that was shown as “Translation #”.",
+    "text#": "The text of “Translation #”, as shown.",
+    "human#": "1 if “Translation #” was a human translation, else 0.",
+    **{f"{kind}_#": f"{name} of “Translation #”; empty if it has no score." for kind, name in SCORER_NAMES.items()},
+}
 
 
 def judgments(answers: ItemAnswers) -> Columns:
@@ -17,16 +33,23 @@ def judgments(answers: ItemAnswers) -> Columns:
     for pick in ("best", "worst"):
         columns |= answers.about_texts(on_screen[np.arange(len(frame)), frame[pick].astype(int)], system=pick)
     columns |= {name: frame[name].astype(int) for name in ("best_rating", "worst_rating")}
-    columns |= {"difficulty": frame["difficulty"], "comment": frame["comment"].fillna("").astype(str)}
+    columns |= {"difficulty": frame["difficulty"].astype("Int64"), "comment": frame["comment"].fillna("").astype(str)}
     columns |= answers.about_texts(on_screen[:, 0], source="source")
     for place, rows in enumerate(on_screen.T, 1):
         scores = {scorer: f"{scorer}_{place}" for scorer in SCORERS}
         columns |= answers.about_texts(rows, system=f"item{place}", text=f"text{place}", **scores)
+        columns[f"human{place}"] = answers.texts["human"].to_numpy(int)[rows]
     return columns
 
 
 def item_columns(frame: pd.DataFrame) -> list[str]:
     return [name for name in frame.columns if re.fullmatch(r"item\d+", name)]
+
+
+def showing(frame: pd.DataFrame, *systems: str) -> Subset:
+    shown = frame[item_columns(frame)]
+    has_all = pd.concat([shown.eq(system).any(axis=1) for system in systems], axis=1).all(axis=1)
+    return JudgedSets(f"Sets with {' and '.join(systems)}", frame[has_all])
 
 
 class JudgedSets(Subset):

@@ -1,5 +1,6 @@
 """The statistics of a best-worst study, from one row per judgment."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -7,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy  # its optimize module is slow to import, and loads on first use
-from numpy.typing import NDArray
 from scipy import sparse
 
 from translab.reports.inference import (
     Estimate,
     Figures,
     Floats,
+    Ids,
     add_holm,
     clustered_error,
     clustered_means,
@@ -21,8 +22,6 @@ from translab.reports.inference import (
     summary,
 )
 from translab.studies.kinds.best_worst.judgments import item_columns
-
-Ids = NDArray[np.intp]
 
 MOST_SYSTEMS = 50  # with more, as when each text is an item of its own, there are scores but no intervals or pairs
 _RIDGE = 0.01  # keeps the utility of a system that always wins finite
@@ -174,6 +173,30 @@ def pairs(choices: Choices) -> list[Figures]:
     return rows
 
 
+def by_origin(frame: pd.DataFrame, choices: Choices) -> dict[str, Floats]:
+    """Each judgment's mean outcome of its human and of its machine translations; NaN unless it shows both."""
+    origins = frame.reindex(columns=[column.replace("item", "human") for column in item_columns(frame)]).to_numpy(float)
+    outcomes = (choices.items == choices.best[:, None]).astype(float) - (choices.items == choices.worst[:, None])
+    sides = {"human": (origins == 1) & (choices.items >= 0), "machine": (origins == 0) & (choices.items >= 0)}
+    both = sides["human"].any(1) & sides["machine"].any(1)
+    return {name: np.where(both, (outcomes * own).sum(1) / own.sum(1).clip(1), np.nan) for name, own in sides.items()}
+
+
+def humans_against_machines(frame: pd.DataFrame, choices: Choices) -> Figures | None:
+    sides = by_origin(frame, choices)
+    if not (together := int((~np.isnan(sides["human"])).sum())):
+        return None
+    gap = choices.mean(sides["human"] - sides["machine"], 4)
+    means = {name: summary(choices.mean(values, 2), bounds=(-1, 1)) for name, values in sides.items()}
+    return {"n": together, **means, **summary(gap, bounds=(-2, 2)), "p": number(gap.p_value(0))}
+
+
+def difficulty(frame: pd.DataFrame, choices: Choices) -> Figures | None:
+    values = frame["difficulty"].to_numpy(float, na_value=np.nan)
+    known = values[~np.isnan(values)]
+    return {"n": len(known), **summary(choices.mean(values, max(4, np.ptp(known))))} if len(known) else None
+
+
 def split_half(choices: Choices) -> float | None:
     """Pearson's r between the counting scores of two random halves of the participants, averaged over splits."""
     people, shape = choices.participants, (choices.participants.max() + 1, len(choices.names))
@@ -196,29 +219,31 @@ def split_half(choices: Choices) -> float | None:
     return float(np.mean(correlations)) if correlations else None
 
 
+def picks_by_position(choices: Choices) -> Iterator[tuple[str, int, Floats]]:
+    """For best and worst and each place on the screen: whether it was picked, or NaN where it was empty."""
+    for pick, chosen in (("best", choices.best), ("worst", choices.worst)):
+        places = (choices.items == chosen[:, None]).argmax(1)
+        for place, offered in enumerate((choices.items >= 0).T):
+            if offered.any():
+                yield pick, place + 1, np.where(offered, places == place, np.nan)
+
+
 def position_bias(choices: Choices) -> list[Figures]:
     """How often each place on the screen was picked, against an even share."""
     rows, sizes = [], (choices.items >= 0).sum(1)
-    for pick, chosen in (("best", choices.best), ("worst", choices.worst)):
-        places = (choices.items == chosen[:, None]).argmax(1)
-        for place in range(int(sizes.max())):
-            offered = choices.items[:, place] >= 0
-            if not offered.any():
-                continue
-            estimate, even = (
-                choices.mean(np.where(offered, places == place, np.nan), 1),
-                float((1 / sizes[offered]).mean()),
-            )
-            rows.append(
-                {
-                    "pick": pick,
-                    "position": place + 1,
-                    "n": int(offered.sum()),
-                    "even": 100 * even,
-                    **summary(estimate, 100, (0, 1)),
-                    "p": number(estimate.p_value(even)),
-                }
-            )
+    for pick, position, picked in picks_by_position(choices):
+        offered = ~np.isnan(picked)
+        estimate, even = choices.mean(picked, 1), float((1 / sizes[offered]).mean())
+        rows.append(
+            {
+                "pick": pick,
+                "position": position,
+                "n": int(offered.sum()),
+                "even": 100 * even,
+                **summary(estimate, 100, (0, 1)),
+                "p": number(estimate.p_value(even)),
+            }
+        )
     add_holm(rows, "p")
     return rows
 
@@ -230,6 +255,8 @@ def _analyse_condition(frame: pd.DataFrame) -> Figures:
         "pairs": pairs(choices),
         "split_half": split_half(choices),
         "positions": position_bias(choices),
+        "humans_against_machines": humans_against_machines(frame, choices),
+        "difficulty": difficulty(frame, choices),
     }
 
 
@@ -240,7 +267,8 @@ def analyse(frame: pd.DataFrame) -> Figures:
         **{f"{name}s": frame.loc[frame[name] != "", name].nunique() for name in ("participant", "set")},
     }
     if frame.empty:
-        return sizes | {"systems": {}, "pairs": [], "split_half": None, "positions": [], "conditions": {}}
+        nothing = dict.fromkeys(("split_half", "humans_against_machines", "difficulty"))
+        return sizes | {"systems": {}, "pairs": [], "positions": [], "conditions": {}} | nothing
     apart = (
         {name: _analyse_condition(part) for name, part in frame.groupby("condition")}
         if frame["condition"].nunique() > 1

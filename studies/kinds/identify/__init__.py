@@ -55,18 +55,20 @@ class IdentifyKind(Kind[IdentifySpec]):
         return {"systems": offered.machines[:3]}
 
     def resolve(self, spec: IdentifySpec, translations: Translations) -> IdentifySpec:
-        named = spec.identify.human
-        human = translations.spelled(named) if named else next(iter(translations.humans), None)
-        if human is None:
+        humans = list(dict.fromkeys(map(translations.spelled, filter(None, spec.identify.humans))))
+        if not (humans := humans or list(translations.humans[:1])):
             raise InputError(
                 f"{translations.corpus} has no translation marked as human. Name one as `human` under [identify]."
             )
-        chosen = list(map(translations.spelled, spec.systems)) or [one for one in translations.machines if one != human]
-        if not chosen or human in chosen:
+        chosen = list(map(translations.spelled, spec.systems)) or [
+            one for one in translations.machines if one not in humans
+        ]
+        if not chosen or set(humans) & set(chosen):
             raise InputError(
                 "An identification study needs at least one machine system, "
-                "and the human translation cannot be one of them."
+                "and a human translation cannot be one of them."
             )
+        human = humans if len(humans) > 1 else humans[0]
         return spec.changed(systems=chosen, identify=spec.identify.model_dump() | {"human": human})
 
     def view(self, spec: IdentifySpec, texts: Sequence[str]) -> View:

@@ -6,8 +6,26 @@ import pandas as pd
 
 from translab.engine.phrases import counted
 from translab.reports.parts import Candidate, Example, Subset
-from translab.reports.scored_texts import SCORERS
+from translab.reports.scored_texts import SCORER_NAMES, SCORERS
 from translab.studies.analysis import Columns, ItemAnswers
+
+COLUMNS = {
+    "item": "The pair of translations that was shown. Members of a group share some.",
+    "entry": "The source's line in the corpus.",
+    "shared": "Whether the whole group judged this item.",
+    "correct": "1 if the human translation was chosen, else 0.",
+    "human_position": "Where the human translation stood: 1 or 2.",
+    "source": "The source text.",
+    "human_name": "Which of the corpus's human translations was shown.",
+    "human_text": "The human translation, as shown.",
+    "system": "The machine system.",
+    "mt_text": "The machine translation, as shown.",
+    **{
+        f"{scorer}_{side}": f"{SCORER_NAMES[scorer]} of the {which} translation; empty if it has no score."
+        for scorer in SCORERS
+        for side, which in (("ht", "human"), ("mt", "machine"))
+    },
+}
 
 
 def judgments(answers: ItemAnswers) -> Columns:
@@ -27,7 +45,7 @@ def judgments(answers: ItemAnswers) -> Columns:
 
 class JudgedPairs(Subset):
     def items(self) -> list[Any]:
-        return list(self.frame.groupby(["entry", "system"], sort=False).indices.values())
+        return list(self.frame.groupby(["entry", "system", "human_name"], sort=False).indices.values())
 
     def example(self, rows: pd.DataFrame) -> Example:
         first, right, times = rows.iloc[0], int(rows["correct"].sum()), counted(len(rows), "time")

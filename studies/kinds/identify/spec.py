@@ -10,14 +10,18 @@ from translab.studies.spec import Spec
 
 
 class Identify(Settings):
-    # The corpus's first human translation, unless named.
-    human: Annotated[str | None, Shown("Human translation", is_translation=True)] = None
+    # The corpus's first human translation, unless one or several are named.
+    human: Annotated[str | list[str] | None, Shown("Human translations", is_translation=True)] = None
     group_size: Annotated[int, Shown("Group size")] = Field(3, ge=1, le=20)
     own_entries: Annotated[int, Shown("Own entries")] = Field(12, ge=0, le=500)
     shared_entries: Annotated[int, Shown("Shared entries")] = Field(5, ge=0, le=500)
     reuse_entries: Annotated[
         bool, Shown("Groups may reuse entries", "For a small corpus. Nobody sees a source twice either way.")
     ] = False
+
+    @property
+    def humans(self) -> list[str]:
+        return [self.human] if isinstance(self.human, str) else self.human or []
 
 
 class IdentifySpec(Spec):
@@ -45,7 +49,7 @@ class IdentifySpec(Spec):
 
     @property
     def shown_systems(self) -> list[str]:
-        return [self.identify.human or "", *self.systems]
+        return [*self.identify.humans, *self.systems]
 
     def humans(self, marked: Collection[str]) -> list[str]:
-        return self.shown_systems[:1]
+        return self.identify.humans

@@ -29,6 +29,7 @@ from translab.reports.scored_texts import SCORERS
 
 JUDGES = ("human", *SCORERS)
 ALL = "all"
+SAME_ITEM = ["group", "item", "system"]
 BINS = 20
 MARGIN = 0.05
 # How two answers of one person, and two to one entry, correlate under the planner's assumptions.
@@ -55,7 +56,11 @@ def difference(frame: pd.DataFrame, scorer: str) -> Floats:
     return frame[f"{scorer}_ht"].to_numpy(float) - frame[f"{scorer}_mt"].to_numpy(float)
 
 
-def _correct(frame: pd.DataFrame, judge: str) -> Floats:
+def log_ratio(frame: pd.DataFrame, scorer: str) -> Floats:
+    return np.log2(frame[f"{scorer}_ht"].to_numpy(float) / frame[f"{scorer}_mt"].to_numpy(float))
+
+
+def correct_by(frame: pd.DataFrame, judge: str) -> Floats:
     """A baseline calls the text with the higher perplexity human; a tie counts one half. NaN where unscored."""
     return frame["correct"].to_numpy(float) if judge == "human" else (np.sign(difference(frame, judge)) + 1) / 2
 
@@ -67,10 +72,6 @@ def _mean(frame: pd.DataFrame, values: Floats, span: float = 1) -> Estimate:
     return clustered_means(
         values[known], frame["participant"].to_numpy()[known], frame["entry"].to_numpy()[known], span
     )
-
-
-def participant_accuracy(frame: pd.DataFrame) -> Figures:
-    return summary(_mean(frame, _correct(frame, "human")), 100, (0, 1))
 
 
 def judgments_for_parity(frame: pd.DataFrame) -> int:
@@ -105,7 +106,7 @@ def accuracy(frame: pd.DataFrame, level: Level = FINAL) -> tuple[list[Figures], 
     rows, comparisons, estimates = [], [], []
     for split, system, part in cells(frame):
         where = {"split": split, "system": system}
-        correct = {judge: _correct(part, judge) for judge in JUDGES}
+        correct = {judge: correct_by(part, judge) for judge in JUDGES}
         row: Figures = {**where, "n": len(part), "participants": part["participant"].nunique()}
         for judge, values in correct.items():
             estimate = _mean(part, values)
@@ -156,14 +157,14 @@ def _agreement(counts: Floats) -> Figures:
     return {"items": len(counts), "n": int(raters.sum()), "pairwise": float(pairwise), "alpha": number(alpha)}
 
 
+def chosen_translation(frame: pd.DataFrame) -> pd.Series[Any]:
+    """A file may name it, which matters where there are more than two."""
+    return frame["choice"] if "choice" in frame and (frame["choice"] != "").all() else frame["correct"]
+
+
 def agreement(frame: pd.DataFrame) -> list[Figures]:
     """Per group and pooled, on the items that two or more people of a group have answered."""
-    labels = frame["correct"]
-    if (
-        "choice" in frame and (frame["choice"] != "").all()
-    ):  # names the chosen translation where there are more than two
-        labels = frame["choice"]
-    votes = frame.groupby(["group", "item", "system", labels]).size().unstack(fill_value=0)
+    votes = frame.groupby([*SAME_ITEM, chosen_translation(frame)]).size().unstack(fill_value=0)
     votes = votes[votes.sum(axis=1) > 1]
     if votes.empty:
         return []
@@ -185,7 +186,7 @@ def agreement_correlation(rows: list[Figures]) -> float | None:
 
 
 def bin_members(frame: pd.DataFrame, scorer: str) -> list[Any]:
-    """Figures positions of each bin, by rising perplexity difference. Fewer judgments than bins give a bin each."""
+    """The positions of each bin, by rising perplexity difference. Fewer judgments than bins give a bin each."""
     gaps = difference(frame, scorer)
     order = np.argsort(gaps, kind="stable")[: (~np.isnan(gaps)).sum()]
     return np.array_split(order, min(BINS, len(order))) if len(order) else []
@@ -228,8 +229,7 @@ def predictability(frame: pd.DataFrame) -> dict[str, list[Figures]]:
                     "p": number(test and test.pvalue),
                 }
             )
-            ratios = np.log2(part[f"{scorer}_ht"].to_numpy(float) / part[f"{scorer}_mt"].to_numpy(float))
-            for name, predictor in (("difference", gaps), ("log2 ratio", ratios)):
+            for name, predictor in (("difference", gaps), ("log2 ratio", log_ratio(part, scorer))):
                 slope = logistic_slope(
                     correct[known],
                     predictor[known],
@@ -248,24 +248,6 @@ def predictability(frame: pd.DataFrame) -> dict[str, list[Figures]]:
                     )
     add_holm(result["kendall"], "p", _test_of(result["kendall"], "split", "scorer"))
     return result
-
-
-def compare_conditions(frame: pd.DataFrame) -> list[Figures]:
-    parts = {str(name): part for name, part in frame.groupby("condition")}
-    rows = []
-    for (first, one), (second, other) in combinations(parts.items(), 2):
-        estimate = _mean(one, _correct(one, "human")).minus(_mean(other, _correct(other, "human")))
-        rows.append(
-            {
-                "first": first,
-                "second": second,
-                "n": len(one) + len(other),
-                **summary(estimate, 100, (-1, 1)),
-                "p": number(estimate.p_value(0)),
-            }
-        )
-    add_holm(rows, "p")
-    return rows
 
 
 def for_statistics(frame: pd.DataFrame) -> pd.DataFrame:
@@ -293,9 +275,4 @@ def analyse(frame: pd.DataFrame, level: Level = FINAL) -> Figures:
         label = {"condition": condition} if frame["condition"].nunique() > 1 else {}
         for name, rows in found.items():
             document[name] += [label | row for row in rows]
-    return {
-        "judgments": len(frame),
-        "participants": frame["participant"].nunique(),
-        **document,
-        "conditions": compare_conditions(frame),
-    }
+    return {"judgments": len(frame), "participants": frame["participant"].nunique(), **document}

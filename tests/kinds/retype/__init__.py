@@ -47,6 +47,8 @@ def copies(data):
 class RetypeAnalysis(Analysis):
     tabs = property(lambda self: {"Copies": Tab(copies)})
     clusters = "entries"
+    columns = property(lambda self: {"system": "Its name.", "shown": "The text.", "typed": "The copy."})
+    free_text = ("typed",)
 
     def judgments(self, answers):
         shown = answers.about_texts(answers.text_rows[:, 0], system="system", text="shown")

@@ -1,0 +1,58 @@
+"""A dashboard's Export tab."""
+
+from functools import partial
+
+import streamlit as st
+
+from translab.corpus.spreadsheets import WRITERS
+from translab.engine.phrases import counted
+from translab.pages.widgets.downloads import APOSTROPHES, download
+from translab.pages.widgets.screens import offer_document
+from translab.pages.widgets.text import say
+from translab.studies.data import Filter
+from translab.workflows import studies
+from translab.workflows.studies import packages
+from translab.workflows.studies.exports import Subject
+
+
+def _data(subject: Subject, chosen: Filter, owner: str) -> None:
+    shown, stored = len(subject.data.filtered(chosen).judgments), len(subject.data.judgments)
+    options = ["Those that the screens show", "Everyone's, unfiltered"]
+    sizes = [counted(shown, "judgment"), f"{counted(stored, 'judgment')}; the column “included” marks those that count"]
+    wanted = chosen if st.radio("Rows", options, captions=sizes, horizontal=True, key="rows") == options[0] else None
+    ending = st.segmented_control("Format", list(WRITERS), default="csv", required=True, format_func=str.upper)
+    is_prolific = bool(subject.study and studies.spec_of(subject.study).access == "prolific")
+    ids = is_prolific and st.checkbox("Add Prolific ids, which identify people")
+    with st.container(horizontal=True):
+        for unit in ("judgment", "participant"):
+            content = partial(subject.table, unit, wanted, ending, ids)
+            download(f"{unit.capitalize()}s", content, owner, f"-{unit}s.{ending}", icon=":material/table:")
+    st.caption(APOSTROPHES)
+
+
+def _package(subject: Subject, study: studies.Study) -> None:
+    st.caption(
+        "For reviewers and repositories: the study file, the stimuli, anonymous judgments, a codebook, the report and "
+        "an R script. It holds the whole study, whatever the filters above, and no Prolific id or link."
+    )
+    if not subject.data.judgments["included"].any():
+        say("A package needs answers, and none count yet.", "info")
+        return
+    if study.state != "closed":
+        say("The study is not closed. Its stimuli show the right answers, so keep them from participants.", "caution")
+    content = partial(packages.build, study, st.checkbox("Add comments and other free text, which may identify people"))
+    download("Package (ZIP)", content, study.name, "-package.zip", mime="application/zip", icon=":material/package_2:")
+
+
+def downloads(subject: Subject, chosen: Filter, owner: str) -> None:
+    say("Report", "heading")
+    say(f"Both follow the filters above. {subject.data.filtered(chosen).scope}", "note")
+    offer_document(partial(subject.document, chosen), owner)
+    st.caption("The ZIP has a file for each table and figure, and a `main.tex` that compiles them all with LuaLaTeX.")
+    say("Data", "heading")
+    _data(subject, chosen, owner)
+    if subject.study:
+        say("Package", "heading")
+        _package(subject, subject.study)
+    say("Methods", "heading")
+    say(subject.methods(chosen))

@@ -1,0 +1,1 @@
+"""Tables, figures and a whole report as LaTeX that fits its page, in any script."""

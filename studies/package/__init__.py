@@ -1,0 +1,1 @@
+"""The ZIP file with which others can check a study: its format, its codebook and its R script."""

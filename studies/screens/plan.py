@@ -1,0 +1,11 @@
+"""How power grows with the number of participants."""
+
+from translab.reports import charts
+from translab.reports.parts import Figure, Screen
+from translab.studies.planner import ASSUMPTIONS, Plan
+
+
+def plan_screen(plan: Plan, power: float) -> Screen:
+    return Screen(
+        plan.advice, [Figure("Power by number of participants", charts.power(plan.curve, power), ASSUMPTIONS)]
+    )
