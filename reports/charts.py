@@ -1,6 +1,7 @@
 """The few kinds of chart that the screens use, as Vega-Lite. Altair's objects cost more than all the statistics."""
 
 import json
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,9 +22,13 @@ _WHOLE_LABELS = {"labelExpr": "split(datum.label, '\\n')", "labelLimit": 0}
 _OWN_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
 
 
+class _NameWrapper(textwrap.TextWrapper):
+    wordsep_re = re.compile(r"(\s+|(?<=[-/_]))")  # where a model's name has its joints
+
+
 def wrapped(name: str, width: int = 22) -> str:
     """A long name takes more lines, since two that are cut short can read the same."""
-    return "\n".join(textwrap.wrap(name, width))
+    return "\n".join(_NameWrapper(width).wrap(name))
 
 
 def channel(field: str, title: str | None, **settings: Any) -> Spec:
@@ -67,7 +72,8 @@ def _rule(**position: Any) -> Spec:
 
 def _layers(marks: Marks, clickable: Spec, below: Sequence[Spec], above: Sequence[Spec], height: int) -> Spec:
     picking = {"params": [{"name": SELECTION, "select": {"type": "point", "fields": ["key"], "toggle": False}}]}
-    return {"data": {"values": list(marks)}, "layer": [*below, clickable | picking, *above], "height": height}
+    room = {"height": height, "padding": {"left": 6, "right": 10, "top": 5, "bottom": 5}}
+    return {"data": {"values": list(marks)}, "layer": [*below, clickable | picking, *above], **room}
 
 
 def intervals(marks: Marks, title: str, domain: tuple[float, float] | None, reference: float | None) -> Spec:
@@ -143,7 +149,7 @@ def tally(counts: Mapping[str, int], title: str) -> Spec:
     bars = {"mark": {"type": "bar", "color": _BAR, "cornerRadiusEnd": 2}, "encoding": shared}
     text = {"type": "text", "align": "left", "dx": 5, "color": INK}
     figures = {"mark": text, "encoding": shared | {"text": {"field": "n"}}}
-    return _layers(rows, bars, [], [figures], 55 + _height(labels, 24))
+    return _layers(rows, bars, [], [figures], 80 + _height(labels, 26))
 
 
 def effort(marks: Marks, colours: Mapping[str, str]) -> Spec:

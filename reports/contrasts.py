@@ -108,6 +108,7 @@ class Measures(NamedTuple):
     digits: int = 2
     bounds: tuple[float, float] = (-np.inf, np.inf)  # before scaling
     reference: float | None = None  # after it
+    of_people: bool = False  # a fit's rows are participants, not judgments
 
 
 class Contrast(NamedTuple):

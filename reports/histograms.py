@@ -41,23 +41,21 @@ def printed(panels: Sequence[Panel], title: str) -> Spec:
         x = channel("x", below, scale={"type": "log", "nice": False, "domain": limits})
         y = channel("y", None if index % across else "% of texts", scale=top, axis={"tickCount": 3})
         x["axis"] = {"grid": False, "format": "~r", "labelOverlap": True, "labelSeparation": 6}
-        marks = (
-            (panel.filled, {"type": "area", "color": _FILL, "opacity": _FILL_OPACITY}),
-            (panel.outlined, {"type": "line", "color": panel.colour, "strokeWidth": 1.8}),
-        )
+        filled = {
+            "data": {"values": [{"x": one["low"], "to": one["high"], "y": one["share"]} for one in panel.filled]},
+            "mark": {"type": "rect", "color": _FILL, "opacity": _FILL_OPACITY},
+            "encoding": {"x": x, "x2": {"field": "to"}, "y": y, "y2": {"datum": 0}},
+        }
+        outlined = {
+            "data": {"values": [{"x": x, "y": y, "at": at} for at, (x, y) in enumerate(_outline(panel.outlined))]},
+            "mark": {"type": "line", "color": panel.colour, "strokeWidth": 1.8},
+            "encoding": {"x": x, "y": y, "order": {"field": "at"}},
+        }
         return {
             "title": {"text": wrapped(panel.title, 66 // across).split("\n"), "anchor": "start", "fontSize": 11},
             "width": _PRINTED_WIDTH // across - 10 * (across - 1),
             "height": 80,
-            "layer": [
-                {
-                    "data": {"values": [{"x": x, "y": y, "at": at} for at, (x, y) in enumerate(_outline(own))]},
-                    "mark": mark,
-                    "encoding": {"x": x, "y": y | {"stack": None}, "order": {"field": "at"}},
-                }
-                for own, mark in marks
-                if own
-            ],
+            "layer": [filled, outlined],
         }
 
     return {"concat": [chart(index, panel) for index, panel in enumerate(panels)], "columns": across, "spacing": 12}

@@ -140,7 +140,8 @@ class Table:
 
     def subset(self, row: str, column: str) -> Subset | None:
         index = next((index for index in range(len(self.rows)) if self.row_name(index) == row), None)
-        return self.behind(index, column) if self.behind and index is not None and column in self.columns else None
+        own = next((one for one in self.columns if one == column), None)  # which knows its group
+        return self.behind(index, own) if self.behind and index is not None and own is not None else None
 
 
 @dataclass

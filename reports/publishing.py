@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from translab.reports.figure_files import as_pdf, figure_svg
+from translab.reports.figure_files import as_pdf, figure_svg, footnote_height
 from translab.reports.latex import document, floats
 from translab.reports.parts import Section, Table
 from translab.reports.web import report_html
@@ -46,7 +46,7 @@ class Document:
                 if isinstance(part, Table):
                     sources[f"{stem}.tex"] = floats.table(part, caption, stem)
                 else:
-                    sources[f"{stem}.tex"] = floats.figure(caption, stem)
+                    sources[f"{stem}.tex"] = floats.figure(caption, stem, footnote_height(screen.scope))
                     svg = figure_svg(part, screen.scope)
                     pictures |= {f"{stem}.svg": svg, f"{stem}.pdf": as_pdf(svg)}
             contents.append((name, screen, stems))

@@ -9,11 +9,15 @@ from translab.reports.parts import Figure, Section, Styled, Table, heading_of, n
 
 TABLE_STYLE = Path(__file__).with_name("table.css")
 
-_LONG = 30
+_LENGTHS = {"long": 30, "prose": 150}
 
 
 def _cell(text: str, classes: list[str]) -> str:
-    classes = classes + ["long"] * (len(text) > _LONG) + ([text.style] if isinstance(text, Styled) else [])
+    classes = (
+        classes
+        + [name for name, least in _LENGTHS.items() if len(text) > least]
+        + ([text.style] if isinstance(text, Styled) else [])
+    )
     value = number_in(text) if "number" in classes else None
     attributes = f' class="{" ".join(classes)}"' if classes else ""
     attributes += ' dir="auto"' if "number" not in classes else "" if value is None else f' data-value="{value}"'

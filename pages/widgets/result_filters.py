@@ -11,6 +11,7 @@ from translab.studies.factors import MOST_GROUPS, factors
 
 _EXPERTISE = {"Everyone": None, "Experts": True, "Non-experts": False}
 _MOST_OPTIONS = 2000
+_WIDTH = 170  # two fit a phone
 
 
 def _factor_labels(data: Data) -> dict[str, str]:
@@ -28,20 +29,20 @@ def filters(data: Data) -> Filter:
         unknown.extend(f"“{value}”" for value in st.query_params.get_all(key) if value and value not in options)
         return widget(label, options, key=key, bind="query-params", **settings) if options else None
 
-    def one_of(label: str, key: str, options: Sequence[str], placeholder: str, width: int) -> str | None:
-        return bound(st.selectbox, label, key, options, index=None, placeholder=placeholder, width=width)
+    def one_of(label: str, key: str, options: Sequence[str], placeholder: str) -> str | None:
+        return bound(st.selectbox, label, key, options, index=None, placeholder=placeholder, width=_WIDTH)
 
     def some_of(label: str, key: str, options: Sequence[str], placeholder: str, **settings: Any) -> list[str]:
-        return bound(st.multiselect, label, key, options, placeholder=placeholder, width=200, **settings) or []
+        return bound(st.multiselect, label, key, options, placeholder=placeholder, width=_WIDTH, **settings) or []
 
     conditions = {name or "(unnamed)": name for name in data.conditions if len(data.conditions) > 1}
     by_label = _factor_labels(data)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        condition = conditions.get(one_of("Condition", "condition", list(conditions), "Each apart", 160) or "")
-        expert = _EXPERTISE[bound(st.selectbox, "Expertise", "expertise", list(_EXPERTISE), width=145)]
+        condition = conditions.get(one_of("Condition", "condition", list(conditions), "Each apart") or "")
+        expert = _EXPERTISE[bound(st.selectbox, "Expertise", "expertise", list(_EXPERTISE), width=_WIDTH)]
         systems = some_of(data.kind.analysis().filter_label, "system", data.systems, "All")
         without = some_of("Leave out sets", "without_set", data.sets or (), "None")
-        by = by_label.get(one_of("Split by", "by", list(by_label), "Nothing", 200) or "")
+        by = by_label.get(one_of("Split by", "by", list(by_label), "Nothing") or "")
         present = list(factors(data)[by].groups(data)) if by else []
         offered = present if len(present) > 2 else []
         largest = "All" if len(present) <= MOST_GROUPS else f"The {MOST_GROUPS} largest"

@@ -8,11 +8,12 @@ from itertools import accumulate, groupby
 from translab.reports.latex.text import escaped, width
 from translab.reports.parts import Grouped, Styled, Table, heading_of
 
-LINE = 48.0  # ems of small type on 16 cm, a page's width in most journals
+LINE = 50.0  # ems of small type on 16 cm, a page's width in most journals
 
 _GAP = 0.9  # between columns
 _NARROWEST_TEXT, _NARROWEST_PROSE, _WIDEST_WORD = 7.0, 10.0, 11.0
 _MOST_LINES_FLOATING, _MOST_LINES_IN_A_ROW = 40, 22
+_SHRUNK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"  # for a narrower page
 _STYLES = {
     "bold": r"\textbf{%s}",
     "underlined": r"\underline{%s}",
@@ -111,6 +112,15 @@ def _body(table: Table, block: Sequence[_Column]) -> Iterator[str]:
         yield " & ".join(cells) + r" \\"
 
 
+def _widest(table: Table, block: Sequence[_Column]) -> list[str]:
+    """Rows that are measured and not printed. Without them, the headings line up only at TeX's second run."""
+    ranked = [sorted((row[column.name] for row in table.rows), key=width, reverse=True) for column in block]
+    distinct = [[*dict.fromkeys(cells), "", ""][:3] for cells in ranked]
+    return [
+        " & ".join(map(_Column.set, block, cells, strict=True)) + r" \kill" for cells in zip(*distinct, strict=True)
+    ]
+
+
 def _caption(text: str, label: str) -> str:
     return rf"\caption{{{escaped(text, LINE / 2)}}}\label{{{label}}}"
 
@@ -141,20 +151,40 @@ def table(part: Table, caption: str, stem: str) -> str:
         alignment = "".join("r" if column.numeric else "l" for column in block)
         head, body, look = _head(part, block), list(_body(part, block)), r"\small\setlength{\tabcolsep}{4pt}"
         if sum(heights) + heading + width(told) / LINE <= _MOST_LINES_FLOATING:
-            lines += [r"\begin{table*}", rf"\centering{look}", rf"\begin{{tabular}}{{{alignment}}}", *head, *body]
-            lines += [r"\bottomrule", r"\end{tabular}", titled, r"\end{table*}"]
+            lines += [r"\begin{table*}", rf"\centering{look}", _SHRUNK_TO_FIT, rf"\begin{{tabular}}{{{alignment}}}"]
+            lines += [*head, *body, r"\bottomrule", r"\end{tabular}}", titled, r"\end{table*}"]
         else:
             lines += [
                 rf"\begingroup{look}\setlength{{\LTcapwidth}}{{\linewidth}}",
                 rf"\begin{{longtable}}{{{alignment}}}",
             ]
-            lines += [titled + r" \\", *head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot", *body]
+            lines += [
+                *_widest(part, block),
+                titled + r" \\",
+                *head,
+                r"\endfirsthead",
+                *head,
+                r"\endhead",
+                r"\bottomrule",
+                r"\endfoot",
+                *body,
+            ]
             lines += [r"\end{longtable}", r"\endgroup"]
     return "\n".join([*lines, ""])
 
 
-def figure(caption: str, stem: str) -> str:
-    picture = rf"\includegraphics[width=.85\linewidth,height=.7\textheight,keepaspectratio]{{{stem}.pdf}}"
+def figure(caption: str, stem: str, footnote_height: int) -> str:
+    """The caption repeats the picture's footnote, so that is cut off."""
+    picture = (
+        rf"\includegraphics[trim=0 {footnote_height} 0 0,clip,width=.85\linewidth,height=.7\textheight,keepaspectratio]"
+    )
     return "\n".join(
-        [r"\begin{figure*}", r"\centering", picture, _caption(caption, f"fig:{stem}"), r"\end{figure*}", ""]
+        [
+            r"\begin{figure*}",
+            r"\centering",
+            f"{picture}{{{stem}.pdf}}",
+            _caption(caption, f"fig:{stem}"),
+            r"\end{figure*}",
+            "",
+        ]
     )

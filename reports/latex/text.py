@@ -32,8 +32,9 @@ _LIGATURE = regex.compile(r"([-',])(?=\1)")  # TeX would make a dash of two hyph
 _GRAPHEME = regex.compile(r"\X")
 _WIDTHS = {
     **dict.fromkeys("ijl.,:;!'|[]", 0.3),
-    **dict.fromkeys(" frtsI()-", 0.41),
-    **dict.fromkeys("abcdeghknopquvxyz0123456789*/†–", 0.55),
+    **dict.fromkeys(" frtsI()-", 0.4),
+    **dict.fromkeys("acegoz0123456789*/†–", 0.52),
+    **dict.fromkeys("bdhknpquvxy", 0.575),
     **dict.fromkeys("wm%", 0.86),
     **dict.fromkeys("WM—…", 1.06),
 }

@@ -6,7 +6,7 @@ from functools import partial
 from translab.engine.phrases import counted
 from translab.reports import charts
 from translab.reports.contrasts import THE_REST, Contrast, Measures, contrast
-from translab.reports.inference import Level
+from translab.reports.inference import Figures, Level
 from translab.reports.parts import (
     TOO_EARLY,
     Figure,
@@ -78,9 +78,11 @@ def parts(data: Data, label: str, measures: Measures, groups: Groups, found: Con
     frame, subset, several = data.judgments, data.kind.analysis().subset, len(measures.by_name) > 1
     estimates, differences = found.estimates[:_MOST_ROWS], found.differences[:_MOST_ROWS]
 
-    def behind(group: str) -> Subset:
-        assert subset
-        return subset(f"{label}: {group}", frame.iloc[groups[group]])
+    def behind(row: Figures) -> Subset:
+        rows, of = groups[row["group"]], f", {row['measure']}" * several
+        fit = measures.by_name[row["measure"]](rows)
+        assert subset and fit
+        return subset(f"{label}: {row['group']}{of}", frame.iloc[rows if measures.of_people else fit.rows])
 
     def of(row: dict[str, str]) -> dict[str, str]:
         return {"Of": row["measure"]} if several else {}
@@ -102,7 +104,7 @@ def parts(data: Data, label: str, measures: Measures, groups: Groups, found: Con
         ]
         low, high = (bound * measures.scale for bound in measures.bounds)
         chart = charts.intervals(marks, measures.title, (low, high) if high - low < 1e9 else None, measures.reference)
-        keys = {mark["key"]: partial(behind, mark["group"]) for mark in marks if subset}
+        keys = {mark["key"]: partial(behind, mark) for mark in marks if subset}
         result.append(Figure(title, chart, f"With 95% intervals. {sample_size(frame)}", keys))
     if estimates:
         rows = [
@@ -114,7 +116,7 @@ def parts(data: Data, label: str, measures: Measures, groups: Groups, found: Con
             }
             for row in estimates
         ]
-        clicked = (lambda row, _: behind(estimates[row]["group"])) if subset else None
+        clicked = (lambda row, _: behind(estimates[row])) if subset else None
         result.append(Table(f"{title}: the groups", rows, note(rows, found.estimates), clicked, labels=1 + several))
     if differences:
         rows = [

@@ -115,4 +115,4 @@ def measures(data: Data) -> list[Measures]:
             chose = [np.nan if one is None else option in (one if isinstance(one, list) else [one]) for one in answers]
             shares[f"{question.text} {option}"] = once_each(chose, 1)
     families = [Measures("Mean answer", means), Measures("Share of participants (%)", shares, 100, 1, (0, 1))]
-    return [family for family in families if family.by_name]
+    return [family._replace(of_people=True) for family in families if family.by_name]

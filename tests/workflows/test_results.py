@@ -95,7 +95,7 @@ def count_behind(title, row, column, judgments):
     if "Bin" in row:
         size, larger = divmod(len(judgments), 20)
         return size + (int(row["Bin"]) <= larger)
-    if title == "Agreement by group":
+    if title.startswith("Agreement"):
         raters = Counter((one["group"], one["item"]) for one in judgments)
         return sum(count for (group, _), count in raters.items() if count > 1 and row["Group"] in ("all", str(group)))
 
@@ -104,7 +104,7 @@ def count_behind(title, row, column, judgments):
             return getattr(column, "label", one["system"]) == one["system"]
         if "Group" in row:
             expertise = {1: "experts", 0: "non-experts"}.get(one["expert"])
-            return row["Group"] in (one["system"], expertise)
+            return row["Group"] in (one["system"], expertise) and row.get("Of", one["system"]) == one["system"]
         if "System" in row:
             return row["System"] in ("all systems", one["system"])
         if "Participant" in row:
@@ -138,7 +138,10 @@ def test_every_mark_and_cell_leads_to_its_sentences(translab, tmp_path):
             assert "n = " in part.note
             if isinstance(part, Table):
                 found = [
-                    (part.behind(index, column), count_behind(part.title, row, column, judgments))
+                    (
+                        part.subset(part.row_name(index), json.loads(json.dumps(column))),
+                        count_behind(part.title, row, column, judgments),
+                    )
                     for index, row in enumerate(part.rows)
                     for column in row
                 ]
@@ -150,7 +153,13 @@ def test_every_mark_and_cell_leads_to_its_sentences(translab, tmp_path):
                 assert example.source
                 assert example.candidates[0].text
                 checked.add(part.title)
-    assert checked >= {"The bins", "Agreement by group", "Orders shown", "Position bias", "Participant by translation"}
+    assert checked >= {
+        "The bins",
+        "Agreement on shared entries",
+        "Orders shown",
+        "Position bias",
+        "Participant by translation",
+    }
 
 
 def test_users_text_stays_text_in_every_file(translab, tmp_path):

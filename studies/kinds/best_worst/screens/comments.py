@@ -31,7 +31,7 @@ def comments(data: Data) -> Screen:
     if commented.empty:
         return Screen("No judgment here came with a comment.")
     rows = [
-        {"Participant": answer["participant"], "Set": answer["set"], "Comment": answer["comment"]}
+        {"Participant": answer["participant"], "Set": answer["set"], "Comment": answer["comment"].strip()}
         | {"What was on the screen": f"{answer['source']}\n{_on_screen(answer, item_columns(frame))}".strip()}
         for answer in commented.head(MOST_ROWS).to_dict("records")
     ]

@@ -184,8 +184,8 @@ def _tables(data: Data, rows: list[Figures], comparisons: list[Figures]) -> Iter
         _where(row, Comparison=f"{JUDGE_NAMES[row['first']]} − {JUDGE_NAMES[row['second']]}")
         | {"Points": estimate_text(row), **p_columns(row, level)}
         | {
-            name: p_text(row[key], level, may_mark=level.final or level.met_by(row["p"]))
-            for name, key in (("Paper's p", "p_paper"), ("Paper's, Holm", "p_paper_holm"))
+            Grouped("Paper's test", name): p_text(row[key], level, may_mark=level.final or level.met_by(row["p"]))
+            for name, key in (("p", "p_paper"), ("Holm", "p_paper_holm"))
         }
         for row in comparisons
     ]
@@ -221,7 +221,7 @@ def accuracy(data: Data) -> Screen:
             "An equivalence test: “equivalent” when the 90% interval lies within 45 to 55%. "
             "“Not significant” alone does not show parity. The judgments needed follow from the design."
         ),
-        "Paper's p": (
+        "Paper's test": (
             "Paired approximate randomisation, 10,000 draws. It treats judgments as independent, "
             "and so finds differences too readily."
         ),
