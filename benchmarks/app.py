@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from scipy import stats
 
 from benchmarks.common import show, timed
-from tests.browser.actions import advance_to, fill_step, launch_chromium, settled, sign_in
+from tests.browser.actions import advance_to, choose, fill_step, launch_chromium, settled, sign_in
 from tests.participants import Person, launch, make_corpus
 from tests.server import Server
 from translab.db.connection import writing
@@ -36,6 +36,18 @@ WATCH_CLICKS = """() => {
 }"""
 # Playwright's own waits back off to half a second, which would blur these timings.
 SHOWS = "text => [...document.querySelectorAll('.tl')].some((line) => line.textContent.includes(text))"
+# Until the screen's last line, its button for the rows, has been painted.
+OPEN_TAB = """async (tab) => {
+  const started = performance.now();
+  tab.click();
+  const frame = () => new Promise(requestAnimationFrame);
+  const panel = () => document.getElementById(tab.getAttribute("aria-controls"));
+  const isDrawn = () => [".stDownloadButton", "table"].every((part) => panel()?.querySelector(part));
+  const isEmpty = () => panel()?.textContent.includes("No judgment here");
+  do await frame(); while (tab.ariaSelected !== "true" || !(isDrawn() || isEmpty()));
+  await frame();
+  return performance.now() - started;
+}"""
 
 
 def wait_for(page: Page, text: str) -> object:
@@ -62,6 +74,15 @@ def clicks(browser: Browser) -> Iterator[Result]:
         page.close()
 
 
+def screens(page: Page) -> str:
+    first, *others = page.get_by_role("tab").all_inner_texts()[:-3]  # the last three do not depend on answers
+    drawn = []
+    for tab in (*others, first):
+        settled(page)
+        drawn.append(f"{tab} {page.get_by_role('tab', name=tab).evaluate(OPEN_TAB) / 1000:.2f}")
+    return ", ".join(drawn)
+
+
 def dashboard(page: Page, url: str, kind: str, judgments: int) -> Iterator[Result]:
     each = 20 if judgments < 10_000 else 100
     sizes = {"identify": {"own_entries": each - 5, "reuse_entries": True}, "best_worst": {"sets": each}}
@@ -69,18 +90,7 @@ def dashboard(page: Page, url: str, kind: str, judgments: int) -> Iterator[Resul
     with writing():
         for index in range(judgments // each):
             Person(study, role=("expert", "non-expert")[index % 2]).finish()
-    label, tabs = (
-        f"{kind}, {judgments:,} judgments",
-        {
-            "identify": {"Perplexity": "The median", "Bins": "in 20 bins", "Agreement": "shared item"},
-            "best-worst": {
-                "Pairs": "Pairwise",
-                "Sets": "by set",
-                "Grid": "by translation",
-                "Reliability": "Position bias",
-            },
-        },
-    )
+    label = f"{kind}, {judgments:,} judgments"
     _, seconds = timed(
         lambda: (page.goto(f"{url}/results?study={study.name}"), wait_for(page, f"n = {judgments:,} judgments"))
     )
@@ -96,12 +106,11 @@ def dashboard(page: Page, url: str, kind: str, judgments: int) -> Iterator[Resul
     yield f"{label}: new answer shown", f"median {median(delays):.2f} s, worst {max(delays):.2f} s"
     yield f"{label}: storing an answer meanwhile", answers_while_drawing(url, study)
     page.wait_for_timeout(4000)
-    drawn = []
-    for tab, text in tabs[kind].items():
-        settled(page)
-        page.get_by_role("tab", name=tab).click()
-        drawn.append(f"{tab} {timed(wait_for, page, text)[1]:.2f}")
-    yield f"{label}: screens, s", ", ".join(drawn)
+    for by in (None, "Domain", "Document"):
+        page.get_by_role("tab", name="Entries").click()
+        if by:
+            choose(page, "Split by", by)
+        yield f"{label}: screens by {by or 'nothing'}, s", screens(page)
     yield f"{label}: `study results`", command("study", "results", study.name, "--json")
 
 

@@ -16,6 +16,7 @@ from translab.pages.widgets.downloads import APOSTROPHES, download
 from translab.pages.widgets.forms import Form
 from translab.pages.widgets.job_list import job_list, start_job
 from translab.pages.widgets.mending_form import mend
+from translab.pages.widgets.metric_buttons import metric_buttons
 from translab.pages.widgets.pickers import go_to, pick_corpus, pick_scorers, pick_scoring_model, pick_translator
 from translab.pages.widgets.prompt_form import own_prompt
 from translab.pages.widgets.screens import Canvas
@@ -25,12 +26,10 @@ from translab.reports.parts import Screen
 from translab.reports.perplexity import histograms
 from translab.reports.scored_texts import ScoredTexts
 from translab.workflows import corpora, jobs
-from translab.workflows.corpora import comet, measures
+from translab.workflows.corpora import measures
 from translab.workflows.jobs import model_runs
 from translab.workflows.jobs.settings import (
-    CometSettings,
     CountSettings,
-    EvaluateSettings,
     FineTuneSettings,
     ScoreSettings,
     SimulateSettings,
@@ -60,20 +59,7 @@ def size(corpus: corpora.Corpus) -> None:
 
 
 def quality(corpus: corpora.Corpus) -> None:
-    measures.sides(corpus)
-    buttons = (EvaluateSettings(), "Compute BLEU, chrF2 and TER"), (CometSettings(), "Compute COMET")
-    stored = {settings.job_type: measures.stored_scores(corpus, settings) for settings, _ in buttons}
-    with st.container(horizontal=True):
-        for settings, label in buttons:
-            if not stored[job_type := settings.job_type]:
-                work, missing = partial(start_job, corpus, settings), job_type == "comet" and not comet.program()
-                action(label, f"{job_type} {corpus.id}", work, icon=":material/functions:", disabled=missing)
-    if not stored["comet"] and not comet.program():
-        st.caption(
-            "COMET needs your own `comet-score` program, on `PATH` or named by `TRANSLAB_COMET`. "
-            "Install it with Python 3.12 or older and `setuptools<82`."
-        )
-    if documents := list(filter(None, stored.values())):
+    if documents := metric_buttons(corpus):
         show(corpus, "Quality", screens.quality(documents, measures.empty_outputs(corpus)))
 
 

@@ -5,11 +5,13 @@ from itertools import pairwise
 import typer
 
 from tests.engine import tiny
+from tests.participants import Person
 from tests.server import ROOT
 from translab import commands
 from translab.corpus.spreadsheets import to_csv
 from translab.studies.kinds import all_kinds
 from translab.studies.study_files import read_spec
+from translab.workflows import studies
 
 
 def page(name):
@@ -47,6 +49,7 @@ def documented_commands():
         "importing.md",
         "files.md",
         "studies.md",
+        "results.md",
         "playground.md",
         "simulation.md",
         "jobs.md",
@@ -76,6 +79,8 @@ def test_the_documented_commands_run(translab, write, tmp_path, monkeypatch, tin
         words = [
             ("3" if before == "--limit" and "simulate" in words else word) for before, word in pairwise(["", *words])
         ]
+        if words[:2] == ["study", "results"]:
+            Person(studies.get(words[2]), role="expert").finish()
         if not direct or set(words) & set(NOT_RUN):
             command = typer.main.get_command(commands.app)
             while hasattr(command, "commands"):

@@ -1,22 +1,18 @@
 """The results of a study or of a file: filters, screens and downloads."""
 
-from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 
-from translab.pages.widgets.actions import action
 from translab.pages.widgets.frame import errors_as_messages
-from translab.pages.widgets.job_list import start_job
+from translab.pages.widgets.metric_buttons import metric_buttons
 from translab.pages.widgets.result_downloads import downloads
 from translab.pages.widgets.result_filters import filters
 from translab.pages.widgets.screens import Canvas
 from translab.pages.widgets.text import as_label, say
 from translab.studies import screens
 from translab.studies.data import Data, Filter
-from translab.workflows import corpora, studies
-from translab.workflows.corpora import comet, measures
-from translab.workflows.jobs.settings import CometSettings, EvaluateSettings
+from translab.workflows import studies
 from translab.workflows.studies.exports import Subject
 
 
@@ -45,15 +41,6 @@ def _draw(canvas: Canvas, name: str, views: list[screens.View]) -> None:
                 canvas.draw(view.screen(), place, with_terms=False)
 
 
-def _offer_scoring(corpus: corpora.Corpus) -> None:
-    measures.sides(corpus)
-    offered = [(EvaluateSettings(), "BLEU and chrF2"), *[(CometSettings(), "COMET")] * bool(comet.program())]
-    for settings, names in offered:
-        if not measures.stored_scores(corpus, settings):
-            work = partial(start_job, corpus, settings)
-            action(f"Compute {names}", f"{settings.job_type} {corpus.id}", work, icon=":material/functions:")
-
-
 def dashboard(subject: Subject) -> None:
     with st.container():
         for notice in subject.notices:
@@ -67,7 +54,7 @@ def dashboard(subject: Subject) -> None:
             with tab, errors_as_messages():
                 _draw(Canvas(owner, subject.data, corpus), name, _views(subject.data, name, chosen))
                 if name == screens.QUALITY and corpus:
-                    _offer_scoring(corpus)
+                    metric_buttons(corpus)
     if export.open:
         with export:
             downloads(subject, chosen, owner)

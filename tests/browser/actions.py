@@ -132,7 +132,7 @@ def open_page(page, title):
 
 
 def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
+    page.get_by_role("tab", name=name, exact=True).click()
     settled(page)
 
 

@@ -20,8 +20,10 @@ from tests.browser.actions import (
 )
 from tests.engine import tiny
 from tests.participants import Person, launch, make_corpus
+from tests.workflows.test_results import sections
 from translab.corpus.sheets import Texts
 from translab.db.connection import rows
+from translab.studies.data import Filter
 from translab.workflows import studies
 from translab.workflows.corpora import imports
 from translab.workflows.server import access
@@ -40,7 +42,7 @@ def test_the_demo_in_one_click(researcher, visitor):
     open_page(page, "Results")
     for study in (IDENTIFY, BEST_WORST):
         choose(page, "Study", study)
-        for name in page.get_by_role("tab").all_inner_texts()[:-1]:
+        for name in sorted(set(page.get_by_role("tab").all_inner_texts()) - {"Export", "Automatic scores"}):
             open_tab(page, name)
             expect(page.locator(".finding")).to_have_text(re.compile(r"\w.*\.$"))
             expect(page.get_by_text("n = ").first).to_be_visible()
@@ -73,8 +75,9 @@ def test_check_plan_preview_and_launch(researcher, corpus, tmp_path):
     expect(page.get_by_role("button", name="Launch the study")).to_be_disabled()
     enter(page, "Participants", 12)
     enter(page, "Attention checks", 1)
-    open_tab(page, "How many participants?")
+    open_tab(page, "Size and pre-registration")
     expect(page.get_by_text(re.compile(r"About \d+ participants give 80% power"))).to_be_visible()
+    assert "will have 12 places" in download(page, "Pre-registration").path().read_text(encoding="utf-8")
     open_tab(page, "Preview")
     choose(page, "Condition", "trained")
     advance_to(page, "feedback item-2")
@@ -158,15 +161,15 @@ def test_a_live_dashboard_keeps_its_zoom_filters_and_sentences(researcher, corpu
     choose(page, "Expertise", "Experts")
     expect(page.locator(".finding")).to_contain_text("too early to tell")
     page.locator(".mark-symbol.role-mark path").first.click()
-    expect(page.get_by_text(re.compile("SysAlpha, all participants: \\d+ items"))).to_be_visible()
+    expect(page.get_by_text(re.compile("SysAlpha, experts: \\d+ items"))).to_be_visible()
     expect(page.locator(".tl-example span[title='13.0 bits']").first).to_have_text("Haus")
     Person(study, role="expert").finish()
     Person(study, role="non-expert").finish()
     expect(page.get_by_text("% of 28 judgments")).to_be_visible()
-    expect(page.get_by_text("SysAlpha, all participants")).to_be_visible()
+    expect(page.get_by_text("SysAlpha, experts")).to_be_visible()
 
     open_tab(page, "Agreement")
-    page.get_by_test_id("stDataFrame").click(position={"x": 30, "y": 50})
+    page.locator(".tl-table tbody td").first.click()
     expect(page.get_by_text("Group 1: 2 items")).to_be_visible()
 
     open_tab(page, "Perplexity")
@@ -180,8 +183,8 @@ def test_a_live_dashboard_keeps_its_zoom_filters_and_sentences(researcher, corpu
     zoomed = plot.evaluate("plot => plot.layout.xaxis.range")
     assert not plot.evaluate("plot => plot.layout.xaxis.autorange")
     Person(study, role="expert").finish()
-    unjudged = (~results.study_data(studies.current(study)).texts["judged"]).sum()
-    expect(page.locator(".finding")).to_contain_text(f"{unjudged} have no judgment")
+    judged = sections(study, Filter(expert=True))["Perplexity"].rows.frame
+    expect(page.get_by_text(f"n = {len(judged)} texts").first).to_be_visible()
     assert plot.evaluate("plot => plot.layout.xaxis.range") == zoomed
 
 
@@ -204,7 +207,7 @@ def test_names_stay_text_on_every_page_at_phone_width(visitor, server, tmp_path)
         settled(page)
         main = page.get_by_test_id("stMain")
         expect(
-            main.locator("img[src=x], a[href*='example.org'], .katex, .tl *, td *, strong:text('bold')")
+            main.locator("img[src=x], a[href*='example.org'], .katex, .tl *, td *:not(button), strong:text('bold')")
         ).to_have_count(0)
         assert main.evaluate("main => main.scrollWidth") <= 390
     expect(page.locator("svg text", has_text="**bold** $x$")).to_be_visible()
