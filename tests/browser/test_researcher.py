@@ -20,6 +20,7 @@ from tests.browser.actions import (
 )
 from tests.engine import tiny
 from tests.participants import Person, launch, make_corpus
+from tests.server import until
 from tests.workflows.test_results import sections
 from translab.corpus.sheets import Texts
 from translab.db.connection import rows
@@ -185,7 +186,8 @@ def test_a_live_dashboard_keeps_its_zoom_filters_and_sentences(researcher, corpu
     Person(study, role="expert").finish()
     judged = sections(study, Filter(expert=True))["Perplexity"].rows.frame
     expect(page.get_by_text(f"n = {len(judged)} texts").first).to_be_visible()
-    assert plot.evaluate("plot => plot.layout.xaxis.range") == zoomed
+    settled(page)
+    until(lambda: plot.evaluate("plot => plot.layout.xaxis.range") == zoomed)
 
 
 def test_names_stay_text_on_every_page_at_phone_width(visitor, server, tmp_path):
