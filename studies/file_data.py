@@ -15,8 +15,8 @@ from translab.studies.kind import Kind
 from translab.studies.questions import Question
 
 _QUESTION = re.compile(r"q_([a-z][a-z0-9_]{0,39})", re.IGNORECASE)
-_NUMBER = re.compile(r"-?[0-9]{1,12}([.,][0-9]{1,2}|\.[0-9]+)?")
-_NO_ANSWER = ("", "NA")
+_NUMBER = re.compile(r"-?[0-9]{1,12}([.,][0-9]{1,2}|\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
+_NO_ANSWER = ("", "NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "nan")
 
 
 def _as_list(cell: str) -> list[str] | None:

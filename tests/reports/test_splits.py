@@ -167,6 +167,14 @@ def test_an_empty_screen_names_the_true_cause(translab, write):
         translab("analyze", "identify", file, "--by", "domain")
 
 
+def test_a_files_questions_split_it_whatever_marks_a_missing_answer(translab, write):
+    ages = ["2.1e1", "22", "n/a", "NaN", "", *map(str, range(23, 29))]
+    lines = [f"{person};{item};{item % 2};{age}" for person, age in enumerate(ages) for item in range(2)]
+    file = write("a.csv", "\n".join(["participant;item;correct;Q_Age", *lines]))
+    groups = translab("analyze", "identify", file, "--by", "age", "--json")["by"]["groups"]
+    assert {name: one["participants"] for name, one in groups.items()} == {"up to 24": 4, "over 24": 4}
+
+
 def test_table_1_has_the_corpus_scores_under_the_studys_names(translab):
     make_corpus(size=30)
     study = launch(systems=["SysBeta"])
