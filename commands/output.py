@@ -37,6 +37,14 @@ def say(text: str, *, aside: bool = False) -> None:
     print(printable(text), file=sys.stderr if aside else sys.stdout, flush=True)
 
 
+def _cell(value: object) -> str:
+    return (
+        ""
+        if value is None
+        else (f"{value:.4g}" if isinstance(value, float) and abs(value) < 1000 else str(value)).translate(_CONTROLS)
+    )
+
+
 def print_table(rows: Sequence[Mapping[str, object]], as_json: bool = False) -> None:
     from rich.box import SIMPLE_HEAD
     from rich.console import Console
@@ -47,7 +55,7 @@ def print_table(rows: Sequence[Mapping[str, object]], as_json: bool = False) -> 
     elif rows:
         table = Table(*(Column(name.translate(_CONTROLS), overflow="fold") for name in rows[0]), box=SIMPLE_HEAD)
         for row in rows:
-            table.add_row(*("" if cell is None else str(cell).translate(_CONTROLS) for cell in row.values()))
+            table.add_row(*map(_cell, row.values()))
         Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
 
 

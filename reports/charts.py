@@ -103,7 +103,10 @@ def intervals(marks: Marks, title: str, domain: tuple[float, float] | None, refe
         "encoding": shared | {"x": channel("value", title, **x), "tooltip": tips},
     }
     if any(series):
-        points["encoding"]["shape"] = _legend("series", series, SHAPES, symbolFillColor=NEUTRAL)
+        colours = {row["series"]: row["colour"] for row in rows}
+        by_series = all(colours[row["series"]] == row["colour"] for row in rows)
+        fill = {"expr": f"{json.dumps(colours)}[datum.value]"} if by_series else NEUTRAL
+        points["encoding"]["shape"] = _legend("series", series, SHAPES, symbolFillColor=fill)
     divider = {
         "transform": [{"filter": "datum.pooled"}],
         "mark": {"type": "rule", "color": NEUTRAL},

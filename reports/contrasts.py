@@ -114,6 +114,7 @@ class Measures(NamedTuple):
 class Contrast(NamedTuple):
     estimates: list[Figures]  # measure, group, n, value, low, high
     differences: list[Figures]  # measure, first, second, n, value, low, high, p, p_holm
+    rows: Ids  # that any estimate rests on
 
 
 def contrast(measures: Measures, groups: Mapping[str, Ids], in_pairs: bool = True) -> Contrast:
@@ -121,11 +122,13 @@ def contrast(measures: Measures, groups: Mapping[str, Ids], in_pairs: bool = Tru
 
     Holm's adjustment covers all differences, so any significant one also shows that the groups are not all alike.
     """
-    found, (low, high) = Contrast([], []), measures.bounds
+    found, (low, high) = Contrast([], [], np.zeros(0, int)), measures.bounds
+    used = [found.rows]
     rests = {} if in_pairs else _rests(groups)
     for name, measure in measures.by_name.items():
         fits = {group: fit for group, rows in groups.items() if (fit := measure(rows))}
         for group, fit in fits.items():
+            used.append(fit.rows)
             figures = summary(fit.estimate, measures.scale, measures.bounds)
             found.estimates.append({"measure": name, "group": group, "n": len(fit.rows), **figures})
         rivals: Sequence[tuple[str, str, Fit | None]] = (
@@ -145,7 +148,7 @@ def contrast(measures: Measures, groups: Mapping[str, Ids], in_pairs: bool = Tru
                 figures = summary(gap, measures.scale, (low - high, high - low))
                 found.differences.append({**about, **figures, "p": number(gap.p_value(0))})
     add_holm(found.differences, "p")
-    return found
+    return found._replace(rows=np.flatnonzero(np.bincount(np.concatenate(used))))
 
 
 def _rests(groups: Mapping[str, Ids]) -> dict[str, Ids]:

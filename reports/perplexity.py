@@ -113,7 +113,7 @@ def histograms(data: ScoredTexts) -> Screen:
                 f"for machine ones under {name}"
             )
     if not medians:
-        return Screen("These texts have no perplexities yet. Score the corpus to see them.", terms=TERMS)
+        return Screen("These texts have no perplexities. Those come from scoring the corpus with a model.", terms=TERMS)
     screen.finding = (
         f"The median perplexity is {', and '.join(findings)}."
         if findings

@@ -36,12 +36,12 @@ class Document:
         """Every table as LaTeX, every figure as SVG and PDF with its LaTeX, and a `main.tex` that holds them all."""
         sources: dict[str, str] = {}
         pictures: dict[str, str | bytes] = {}
-        contents = []
+        contents, digits = [], max(2, len(str(sum(len(screen.parts) for _, screen in self.sections))))
         for name, screen in self.sections:
             stems = []
             for part in screen.parts:
                 words = re.findall(r"[a-z0-9]+", f"{name} {part.title}".lower())
-                stems.append(stem := f"{len(sources) + 1:02}-" + "-".join(words)[:70])
+                stems.append(stem := f"{len(sources) + 1:0{digits}}-" + "-".join(words)[:70])
                 caption = f"{part.title}{'' if part.title[-1:] in '.?!' else '.'} {screen.note_of(part)}"
                 if isinstance(part, Table):
                     sources[f"{stem}.tex"] = floats.table(part, caption, stem)

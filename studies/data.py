@@ -88,6 +88,7 @@ class Data(ScoredTexts):
     lacking: Collection[str] = ()  # columns that a file could have, and does not
     provenance: str = ""  # what every caption must say of where the data came from
     chosen: Filter = Filter()  # that has been applied
+    uncounted: int = 0  # the excluded and replaced participants that it has left out
     group: str = ""  # of a split, in words
 
     def check(self, chosen: Filter) -> None:
@@ -109,7 +110,9 @@ class Data(ScoredTexts):
         judgments = chosen.people(narrowed.judgments)
         if chosen.without_sets:
             judgments = judgments[~judgments["set"].isin(chosen.without_sets)]
-        return replace(narrowed, chosen=chosen).with_judgments(judgments)
+        apart = narrowed.judgments[~narrowed.judgments["included"].astype(bool)]
+        uncounted = 0 if chosen.left_out else replace(chosen, left_out=True).people(apart)["participant"].nunique()
+        return replace(narrowed, chosen=chosen, uncounted=uncounted).with_judgments(judgments)
 
     def with_judgments(self, judgments: pd.DataFrame, group: str = "") -> Data:
         # Every screen speaks of the same people: those whose judgments are analysed.
@@ -122,7 +125,7 @@ class Data(ScoredTexts):
         chosen = self.chosen
         condition = "Conditions: all" if chosen.condition is None else f"Condition: {chosen.condition or 'unnamed'}"
         statements = [
-            f"Participants: {chosen.who}",
+            f"Participants: {chosen.who}" + f", without {self.uncounted:,} excluded or replaced" * bool(self.uncounted),
             chosen.systems and f"{self.kind.analysis().filter_label}: {', '.join(chosen.systems)}",
             chosen.without_sets and f"Sets left out: {', '.join(chosen.without_sets)}",
             len(self.conditions) > 1 and condition,

@@ -87,9 +87,11 @@ def _has_values(frame: pd.DataFrame, column: str) -> bool:
 
 
 def _of_judgments(data: Data) -> Iterator[tuple[str, Factor]]:
-    labels: dict[str, str] = {name: name.capitalize() for name in sorted(LABELS)}
-    for column, label in (labels | dict(data.kind.analysis().factors)).items():
+    for column in sorted(map(str, LABELS)):
         if _has_values(data.judgments, column):
+            yield column, Factor(column.capitalize(), partial(by_column, column))
+    for column, label in data.kind.analysis().factors.items():
+        if data.judgments[column].nunique() > 1:
             yield column, Factor(label, partial(by_column, column))
     if len(data.conditions) > 1:
         yield "condition", Factor("Condition", by_condition)

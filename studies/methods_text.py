@@ -85,9 +85,11 @@ def _conditions(spec: Spec) -> list[str]:
 
 
 def _narrowed(data: Data, chosen: Filter) -> list[str]:
-    simulated = int(data.filtered(chosen).judgments["simulated"].sum())
+    used = data.filtered(chosen)
+    simulated, uncounted = int(used.judgments["simulated"].sum()), counted(used.uncounted, "participant")
     return [
         f"Of these judgments, {simulated:,} {'is' if simulated == 1 else 'are'} simulated." if simulated else "",
+        f"It leaves out {uncounted} who had been excluded, or replaced after leaving." if used.uncounted else "",
         "" if chosen.expert is None else f"It is limited to {'experts' if chosen.expert else 'non-experts'}.",
         "It is limited to those who finished." if chosen.finished_only else "",
         "It also counts excluded and replaced participants." if chosen.left_out else "",
@@ -127,7 +129,7 @@ def described_design(spec: Spec, conduct: Conduct) -> list[str]:
 
 def study_methods(spec: Spec, conduct: Conduct, data: Data, chosen: Filter) -> str:
     used, analysis = data.filtered(chosen), data.kind.analysis()
-    people, everyone = used.judgments.drop_duplicates("participant"), data.judgments["participant"].nunique()
+    people = used.judgments.drop_duplicates("participant")
     experts = (
         f", among them {counted(int((people['expert'] == 1).sum()), 'expert')}"
         if people["expert"].notna().any()
@@ -140,9 +142,6 @@ def study_methods(spec: Spec, conduct: Conduct, data: Data, chosen: Filter) -> s
             f"The analysis covers {counted(len(used.judgments), 'judgment')} by "
             f"{counted(len(people), 'participant')}{experts}."
         ),
-        f"The answers of {counted(everyone - len(people), 'other participant')} are left out."
-        if everyone > len(people)
-        else "",
         *_narrowed(data, chosen),
         *analysis.describe_measures(data),
         STATISTICS.format(unit=analysis.clusters),

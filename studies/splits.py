@@ -37,8 +37,9 @@ def split_document(data: Data, chosen: Filter) -> Figures:
         for tab in tabs(data).values() if len(groups) > 1 else ():
             for measures in tab.measures(own) if tab.measures else ():
                 if (condition, measures.title) not in compared:
-                    found = contrast(measures, groups, in_pairs(factor, groups))._asdict()
-                    compared[condition, measures.title] = {"condition": condition, "of": measures.title, **found}
+                    found = contrast(measures, groups, in_pairs(factor, groups))
+                    figures = {"estimates": found.estimates, "differences": found.differences}
+                    compared[condition, measures.title] = {"condition": condition, "of": measures.title, **figures}
     return {
         "factor": chosen.by,
         "groups": {

@@ -8,7 +8,7 @@ from translab.pages.widgets.frame import errors_as_messages
 from translab.pages.widgets.metric_buttons import metric_buttons
 from translab.pages.widgets.result_downloads import downloads
 from translab.pages.widgets.result_filters import filters
-from translab.pages.widgets.screens import Canvas
+from translab.pages.widgets.screens import Canvas, explain
 from translab.pages.widgets.text import as_label, say
 from translab.studies import screens
 from translab.studies.data import Data, Filter
@@ -27,27 +27,32 @@ def _views(data: Data, name: str, chosen: Filter) -> list[screens.View]:
 
 
 def _draw(canvas: Canvas, name: str, views: list[screens.View]) -> None:
-    last = [view for view in views if view.group is None][-1]
-    for view in views:
+    terms: dict[str, str] = {}
+    for view, following in zip(views, [*views[1:], None], strict=True):
         place = repr((name, view.condition, view.group))
         if view.group is None:
             if view.condition:
                 say(f"Condition: {view.condition}", "section")
-            canvas.draw(view.screen(), place, with_terms=view is last)
+            canvas.draw(view.screen(), place, with_terms=False)
+            terms |= view.screen().terms
+            if following and following.group:
+                say("Each group's own screen", "heading")
             continue
         folder = st.expander(f"{name} for {as_label(view.group)}", key=f"open {place}", on_change="rerun")
         if folder.open:
             with folder:
                 canvas.draw(view.screen(), place, with_terms=False)
+                terms |= view.screen().terms
+    explain(terms)
 
 
 def dashboard(subject: Subject) -> None:
     with st.container():
         for notice in subject.notices:
             say(notice, "info")
-    chosen, names = filters(subject.data), list(screens.tabs(subject.data))
     corpus = studies.corpus_of(subject.study) if subject.study else None
     owner = subject.title if subject.design else PurePath(subject.title).stem
+    chosen, names = filters(subject.data, owner), list(screens.tabs(subject.data))
     *tabs, export = st.tabs([*names, "Export"], key="tab", bind="query-params")
     for name, tab in zip(names, tabs, strict=True):
         if tab.open:

@@ -10,6 +10,14 @@ from translab.studies.data import Data, Filter
 from translab.studies.factors import MOST_GROUPS, factors
 
 _EXPERTISE = {"Everyone": None, "Experts": True, "Non-experts": False}
+_UNSET: dict[str, object] = {
+    "condition": None,
+    "expertise": "Everyone",
+    "by": None,
+    "unfinished": True,
+    "everyone": False,
+}
+_UNSET |= {"system": [], "without_set": [], "group": []}
 _MOST_OPTIONS = 2000
 _WIDTH = 170  # two fit a phone
 
@@ -21,12 +29,16 @@ def _factor_labels(data: Data) -> dict[str, str]:
     return {one.label + f" ({name})" * (labels.count(one.label) > 1): name for name, one in found.items()}
 
 
-def filters(data: Data) -> Filter:
+def filters(data: Data, owner: str) -> Filter:
+    if st.session_state.get("filtered", owner) != owner and _UNSET.keys() & st.session_state.keys():
+        st.session_state.update(_UNSET)  # those of one study do not follow to the next
+    st.session_state["filtered"] = owner
     unknown: list[str] = []
 
     def bound(widget: Callable[..., Any], label: str, key: str, options: Sequence[str], **settings: Any) -> Any:
         options = options[:_MOST_OPTIONS]
-        unknown.extend(f"“{value}”" for value in st.query_params.get_all(key) if value and value not in options)
+        wanted = st.query_params.get_all(key) if st.session_state.get(key, True) else ()
+        unknown.extend(f"“{value}” under {label}" for value in wanted if value and value not in options)
         return widget(label, options, key=key, bind="query-params", **settings) if options else None
 
     def one_of(label: str, key: str, options: Sequence[str], placeholder: str) -> str | None:
@@ -47,7 +59,8 @@ def filters(data: Data) -> Filter:
         offered = present if len(present) > 2 else []
         largest = "All" if len(present) <= MOST_GROUPS else f"The {MOST_GROUPS} largest"
         groups = some_of("Groups to set apart", "group", offered, largest, max_selections=MOST_GROUPS)
-        with st.popover("Who counts", icon=":material/filter_list:"):
+        changed = {"unfinished", "everyone"} & st.query_params.keys()
+        with st.popover("Who counts", icon=":material/filter_list:", type="primary" if changed else "secondary"):
             has_ends = "finished" in data.judgments
             unfinished = not has_ends or st.checkbox("Unfinished participants", True, "unfinished", bind="query-params")
             left_out = st.checkbox("Excluded and replaced participants", key="everyone", bind="query-params")

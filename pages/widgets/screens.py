@@ -80,6 +80,12 @@ def _part(part: Table | Figure, key: str) -> Subset | None:
     return part.subset(*name) if name else None
 
 
+def explain(terms: dict[str, str]) -> None:
+    if terms:
+        say("What the terms mean", "heading")
+        st.html(f'<div class="tl-terms">{terms_html(terms)}</div>')
+
+
 def offer_document(document: Callable[[], Document], owner: str) -> None:
     html, latex = (lambda: document().html()), (lambda: document().latex_zip())
     with st.container(horizontal=True):
@@ -111,9 +117,8 @@ class Canvas:
             say(screen.note_of(part) + hint * bool(part.behind), "note")
         if screen.rows and screen.parts and len(screen.rows.frame):
             self._offer_rows("Rows behind this screen", screen.rows, screen.scope, place)
-        if screen.terms and with_terms:
-            say("What the terms mean", "heading")
-            st.html(f'<div class="tl-terms">{terms_html(screen.terms)}</div>')
+        if with_terms:
+            explain(screen.terms)
         if subset:
             offer = partial(self._offer_rows, "These rows", subset.rows, f"{screen.scope} {subset.label}.", place)
             SentencePanel(self.data, self.corpus).draw(subset, partial(_pick, None), offer)

@@ -42,7 +42,7 @@ class SentencePanel:
                     )
                 if total > _PER_PAGE:
                     pages = -(-total // _PER_PAGE)
-                    page = st.number_input(f"Page of {pages:,}", 1, pages, key=f"page {subset.label}", width=130)
+                    page = st.number_input(f"Page (1 to {pages:,})", 1, pages, key=f"page {subset.label}", width=130)
             st.html(
                 self._html(subset.examples((page - 1) * _PER_PAGE, _PER_PAGE), kind) or "<p>Nothing falls here.</p>"
             )

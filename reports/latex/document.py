@@ -49,7 +49,7 @@ _BEYOND_PDFLATEX = regex.compile(r"[^\x00-\x7f\xa1\xa7\xab\xb0\xb7\xbb\xbf-\xff≈
 _FOR_OTHER_LETTERS = ("Noto Serif", "DejaVu Sans", "Noto Sans Symbols2", "Noto Sans Math", "Noto Color Emoji")
 
 _PACKAGES = r"""% Put \input{preamble} into your own paper, and then \input any table or figure.
-\usepackage{booktabs,colortbl,graphicx,iftex,longtable}
+\usepackage{booktabs,colortbl,graphicx,iftex}
 """
 _ANY_ENGINE = r"""\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\fi
 """

@@ -1,4 +1,4 @@
-"""A table or a figure as LaTeX. A table that is too wide goes on below, and one that is too long on the next page."""
+"""A table or a figure as LaTeX. A table that is too wide or too long goes on in a second one."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,8 +12,9 @@ LINE = 50.0  # ems of small type on 16 cm, a page's width in most journals
 
 _GAP = 0.9  # between columns
 _NARROWEST_TEXT, _NARROWEST_PROSE, _WIDEST_WORD = 7.0, 10.0, 11.0
-_MOST_LINES_FLOATING, _MOST_LINES_IN_A_ROW = 40, 22
-_SHRUNK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"  # for a narrower page
+_MOST_LINES, _MOST_LINES_IN_A_ROW = 46, 22
+_SQUEEZE = 1.2  # a table this much too wide is shrunk, not cut in two
+_SHRUNK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _STYLES = {
     "bold": r"\textbf{%s}",
     "underlined": r"\underline{%s}",
@@ -68,6 +69,9 @@ def _needed(columns: Sequence[_Column]) -> float:
 def _blocks(table: Table) -> Iterator[list[_Column]]:
     """As many columns as fit a line, each time after those that name the rows. A group stays together if it can."""
     columns = [_Column.of(table, name) for name in table.columns]
+    if _needed(columns) <= _SQUEEZE * LINE:
+        yield columns
+        return
     labels = columns[: table.labels] if _needed(columns[: table.labels]) < 0.6 * LINE else columns[:1]
     block: list[_Column] = []
     for _, members in groupby(columns[len(labels) :], lambda one: getattr(one.name, "group", one.name)):
@@ -100,25 +104,16 @@ def _head(table: Table, block: Sequence[_Column]) -> list[str]:
     return [*lines, " & ".join(column.set(heading_of(column.name), "b") for column in block) + r" \\", r"\midrule"]
 
 
-def _body(table: Table, block: Sequence[_Column]) -> Iterator[str]:
+def _body(table: Table, block: Sequence[_Column], rows: slice) -> Iterator[str]:
     """A label that only repeats the one above is left out, and a rule parts the runs."""
     first = block[0].name
     has_runs = not table.sortable and table.labels > 1
-    for index, row in enumerate(table.rows):
-        repeats = has_runs and index > 0 and row[first] == table.rows[index - 1][first]
-        if index and (index == len(table.rows) - table.totals or (has_runs and not repeats)):
+    for index, row in enumerate(table.rows[rows], rows.start):
+        repeats = has_runs and index > rows.start and row[first] == table.rows[index - 1][first]
+        if index > rows.start and (index == len(table.rows) - table.totals or (has_runs and not repeats)):
             yield r"\midrule"
         cells = [column.set("" if repeats and column.name == first else row[column.name]) for column in block]
         yield " & ".join(cells) + r" \\"
-
-
-def _widest(table: Table, block: Sequence[_Column]) -> list[str]:
-    """Rows that are measured and not printed. Without them, the headings line up only at TeX's second run."""
-    ranked = [sorted((row[column.name] for row in table.rows), key=width, reverse=True) for column in block]
-    distinct = [[*dict.fromkeys(cells), "", ""][:3] for cells in ranked]
-    return [
-        " & ".join(map(_Column.set, block, cells, strict=True)) + r" \kill" for cells in zip(*distinct, strict=True)
-    ]
 
 
 def _caption(text: str, label: str) -> str:
@@ -137,39 +132,39 @@ def _as_paragraphs(table: Table, caption: str) -> list[str]:
     return [*lines, r"\medskip\hrule\medskip\endgroup"]
 
 
+def _pages(heights: Sequence[int], room: float) -> Iterator[slice]:
+    """Runs of rows, of about equal height, that each fit a page."""
+    total, first, filled = sum(heights), 0, 0
+    wanted = total / math.ceil(total / room)
+    for index, height in enumerate(heights):
+        if filled and (filled >= wanted or filled + height > room):
+            yield slice(first, index)
+            first, filled = index, 0
+        filled += height
+    yield slice(first, len(heights))
+
+
 def table(part: Table, caption: str, stem: str) -> str:
-    lines = []
-    blocks = list(_blocks(part))
-    for number, block in enumerate(blocks, 1):
+    """Floats, and not `longtable`, which fails in a paper of two columns."""
+    tabulars = []
+    for block in _blocks(part):
         _share_out(block)
         heights = [max(column.lines(row[column.name]) for column in block) for row in part.rows]
         heading = max(column.lines(column.name) for column in block)
         if max(heights) + heading > _MOST_LINES_IN_A_ROW:
             return "\n".join([*_as_paragraphs(part, caption), ""])
-        told = caption if len(blocks) == 1 else f"{caption} Part {number} of {len(blocks)}."
-        titled = _caption(told, f"tab:{stem}" + f"-{number}" * (number > 1))
         alignment = "".join("r" if column.numeric else "l" for column in block)
-        head, body, look = _head(part, block), list(_body(part, block)), r"\small\setlength{\tabcolsep}{4pt}"
-        if sum(heights) + heading + width(told) / LINE <= _MOST_LINES_FLOATING:
-            lines += [r"\begin{table*}", rf"\centering{look}", _SHRUNK_TO_FIT, rf"\begin{{tabular}}{{{alignment}}}"]
-            lines += [*head, *body, r"\bottomrule", r"\end{tabular}}", titled, r"\end{table*}"]
-        else:
-            lines += [
-                rf"\begingroup{look}\setlength{{\LTcapwidth}}{{\linewidth}}",
-                rf"\begin{{longtable}}{{{alignment}}}",
-            ]
-            lines += [
-                *_widest(part, block),
-                titled + r" \\",
-                *head,
-                r"\endfirsthead",
-                *head,
-                r"\endhead",
-                r"\bottomrule",
-                r"\endfoot",
-                *body,
-            ]
-            lines += [r"\end{longtable}", r"\endgroup"]
+        room = max(_MOST_LINES_IN_A_ROW - heading, _MOST_LINES - heading - width(caption) / LINE)
+        tabulars += [
+            [rf"\begin{{tabular}}{{{alignment}}}", *_head(part, block), *_body(part, block, rows)]
+            for rows in _pages(heights, room)
+        ]
+    lines = []
+    for number, tabular in enumerate(tabulars, 1):
+        told = caption if len(tabulars) == 1 else f"{caption} Part {number} of {len(tabulars)}."
+        lines += [r"\begin{table*}", r"\centering\small\setlength{\tabcolsep}{4pt}", _SHRUNK_TO_FIT, *tabular]
+        lines += [r"\bottomrule", r"\end{tabular}}", _caption(told, f"tab:{stem}" + f"-{number}" * (number > 1))]
+        lines.append(r"\end{table*}")
     return "\n".join([*lines, ""])
 
 

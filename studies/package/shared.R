@@ -1,5 +1,8 @@
 # Computes the study's headline figures from judgments.csv, compares them with headline.csv, and fits a mixed model.
-# Run it in the unpacked folder: Rscript analysis.R. The mixed model needs lme4.
+# Unpack the whole package, and run: Rscript analysis.R. The mixed model needs lme4.
+
+script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
+if (length(script)) setwd(dirname(gsub("~+~", " ", script, fixed = TRUE))) # Rscript writes a space so
 
 read_table <- function(file) {
   table <- read.csv(file, colClasses = "character", na.strings = NULL, check.names = FALSE, encoding = "UTF-8")

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from translab.engine.phrases import counted
+import numpy as np
+
+from translab.engine.phrases import counted, listed
 from translab.reports import charts
 from translab.reports.contrasts import THE_REST, Contrast, Measures, contrast
 from translab.reports.inference import Figures, Level
@@ -20,11 +22,13 @@ from translab.reports.parts import (
     p_columns,
     sample_size,
 )
+from translab.reports.rounding import rounded
 from translab.studies.data import Data
 from translab.studies.factors import OTHERS, Factor, Groups
 
 _MOST_IN_PAIRS = 6  # more groups are each compared with the rest
 _MOST_ROWS = 300
+_FEW_PEOPLE = 15
 
 
 def in_pairs(factor: Factor, groups: Groups) -> bool:
@@ -48,6 +52,11 @@ def _quoted(group: str) -> str:
     return group if group in (THE_REST, OTHERS) else f"“{group}”"
 
 
+def _named(label: str) -> str:
+    is_noun = label.replace(" ", "").isalpha() and label.count(" ") < 2  # and not a question
+    return label[0].lower() + label[1:] if is_noun else f"“{label}”"
+
+
 def finding(measures: Measures, found: Contrast, level: Level) -> str:
     tested = [row for row in found.differences if row["p_holm"] is not None]
     if not found.differences:
@@ -65,6 +74,8 @@ def finding(measures: Measures, found: Contrast, level: Level) -> str:
     )
     size = fixed(abs(top["value"]), measures.digits) + " points" * (measures.scale == 100)
     what = measures.title.removesuffix(" (%)") + (f" ({top['measure']})" if len(measures.by_name) > 1 else "")
+    if not rounded(top["value"], measures.digits):
+        return f"{what} is the same for {_quoted(higher)} and {_quoted(lower)}."
     sentence = f"{what} is {size} higher for {_quoted(higher)} than for {_quoted(lower)}, {verdict}."
     significant = sum(level.met_by(row["p_holm"]) for row in tested)
     among = f" It is the clearest of {len(tested)} differences" + (
@@ -77,6 +88,9 @@ def parts(data: Data, label: str, measures: Measures, groups: Groups, found: Con
     """`label` says what the groups differ in."""
     frame, subset, several = data.judgments, data.kind.analysis().subset, len(measures.by_name) > 1
     estimates, differences = found.estimates[:_MOST_ROWS], found.differences[:_MOST_ROWS]
+    size = (
+        f"n = {counted(len(found.rows), 'participant')}." if measures.of_people else sample_size(frame.iloc[found.rows])
+    )
 
     def behind(row: Figures) -> Subset:
         rows, of = groups[row["group"]], f", {row['measure']}" * several
@@ -89,11 +103,10 @@ def parts(data: Data, label: str, measures: Measures, groups: Groups, found: Con
 
     def note(shown: Sequence[object], everything: Sequence[object]) -> str:
         cut = f" The first {len(shown)} of {len(everything):,} rows are shown; the command's JSON has all."
-        return sample_size(frame) + cut * (len(shown) < len(everything))
+        return size + cut * (len(shown) < len(everything))
 
     result: list[Table | Figure] = []
-    is_noun = label.replace(" ", "").isalpha() and label.count(" ") < 2  # and not a question
-    title = f"{measures.title} by {label[0].lower() + label[1:] if is_noun else f'“{label}”'}"
+    title = f"{measures.title} by {_named(label)}"
     if estimates and len(measures.by_name) <= len(charts.SHAPES):
         colours = colours_for(measures.by_name) | data.colours
         marks = [
@@ -105,7 +118,7 @@ def parts(data: Data, label: str, measures: Measures, groups: Groups, found: Con
         low, high = (bound * measures.scale for bound in measures.bounds)
         chart = charts.intervals(marks, measures.title, (low, high) if high - low < 1e9 else None, measures.reference)
         keys = {mark["key"]: partial(behind, mark) for mark in marks if subset}
-        result.append(Figure(title, chart, f"With 95% intervals. {sample_size(frame)}", keys))
+        result.append(Figure(title, chart, f"With 95% intervals. {size}", keys))
     if estimates:
         rows = [
             {
@@ -134,9 +147,14 @@ def compared(data: Data, factor: Factor, groups: Groups, families: Sequence[Meas
     for index, measures in enumerate(families):
         found = contrast(measures, groups, in_pairs(factor, groups))
         screen.parts += parts(data, factor.label, measures, groups, found)
-        screen.finding = screen.finding if index else finding(measures, found, data.level)
-    if outside := len(data.judgments) - len({row for rows in groups.values() for row in rows.tolist()}):
-        screen.cautions.append(f"In no group, for want of a value: {counted(outside, 'judgment')}.")
+        screen.finding = (
+            screen.finding if index else f"By {_named(factor.label)}: {finding(measures, found, data.level)}"
+        )
+    people = data.judgments["participant"].factorize()[0]
+    if few := [name for name, rows in groups.items() if np.count_nonzero(np.bincount(people[rows])) < _FEW_PEOPLE]:
+        screen.cautions.append(f"With fewer than {_FEW_PEOPLE} participants, tests are rough for: {listed(few, 5)}.")
+    if outside := len(people) - np.count_nonzero(np.bincount(np.concatenate(list(groups.values())))):
+        screen.cautions.append(f"In no group, for want of a value: {counted(int(outside), 'judgment')}.")
     if factor.overlapping:
         screen.cautions.append("People could choose several answers, so the groups overlap.")
     return screen

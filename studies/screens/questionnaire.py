@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -102,17 +102,21 @@ def measures(data: Data) -> list[Measures]:
         mean = mean_of(values, persons, span)
         return lambda rows: mean(np.flatnonzero(np.bincount(people[rows])))
 
-    means, shares = {}, {}
-    for question in data.questions:
-        answers = [told.get(name, {}).get(question.id) for name in names]
-        if data.chosen.by in (question.id, f"q_{question.id}") or all(answer is None for answer in answers):
-            continue
+    def of_question(question: Question, answers: list[Any]) -> Measures:
         if question.type in ("scale", "number"):
             values = [np.nan if answer is None else answer for answer in answers]
-            means[question.text] = once_each(values, float(np.nanmax(values) - np.nanmin(values)) or 1)
-        either_or = question.type == "single" and len(question.options) == 2
-        for option in question.options[: 1 if either_or else None]:
-            chose = [np.nan if one is None else option in (one if isinstance(one, list) else [one]) for one in answers]
-            shares[f"{question.text} {option}"] = once_each(chose, 1)
-    families = [Measures("Mean answer", means), Measures("Share of participants (%)", shares, 100, 1, (0, 1))]
-    return [family._replace(of_people=True) for family in families if family.by_name]
+            least, most = float(np.nanmin(values)), float(np.nanmax(values))
+            ends = cast(list[float], sorted(question.values)) or [0 if least >= 0 else -np.inf, np.inf]
+            mean = {"Mean": once_each(values, most - least or 1)}
+            return Measures(f"Mean answer to “{question.text}”", mean, bounds=(ends[0], ends[-1]), of_people=True)
+        options = question.options[: 1 if question.type == "single" and len(question.options) == 2 else None]
+        chosen = [one if one is None or isinstance(one, list) else [one] for one in answers]
+        shares = {
+            option: once_each([np.nan if one is None else option in one for one in chosen], 1) for option in options
+        }
+        which = f"“{options[0]}”" if len(options) == 1 else "an option"
+        return Measures(f"Share who chose {which} for “{question.text}” (%)", shares, 100, 1, (0, 1), of_people=True)
+
+    asked = [one for one in data.questions if one.type != "text" and data.chosen.by not in (one.id, f"q_{one.id}")]
+    given = [(question, [told.get(name, {}).get(question.id) for name in names]) for question in asked]
+    return [of_question(question, answers) for question, answers in given if any(one is not None for one in answers)]

@@ -155,7 +155,7 @@ def test_watching_simulating_and_replaying(editor):
         editor.get_by_role("button", name=protocol, exact=True).click()
     press(editor, "Simulate")
     jobs_ended(editor)
-    expect(editor.get_by_role("columnheader", name="WSR prefix")).to_be_visible()
+    expect(editor.get_by_role("columnheader", name="WSR")).to_be_visible()
     open_tab(editor, "Replay")
     expect(editor.locator(".action")).to_have_text("Types Brücke")
     enter(editor, "Entry", 2)

@@ -51,6 +51,11 @@ def test_a_link_keeps_the_view_and_each_download_has_its_rows(visitor, server, s
     page.get_by_text("Everyone's, unfiltered").click()
     settled(page)
     assert len(pd.read_csv(download(page, "Judgments").path())) == 12 * 17
+    launch(name="another")
+    open_tab(page, "Accuracy")
+    choose(page, "Study", "another")
+    expect(page).to_have_url(f"{server.url}/results?study=another")
+    expect(page.get_by_text("was dropped")).to_have_count(0)
 
 
 @pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])

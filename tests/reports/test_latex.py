@@ -19,9 +19,13 @@ FAULTS = re.compile(r"^(?:!|Overfull|Missing character|LaTeX Warning: Float too 
 
 
 def compiled(document, folder, engine="lualatex"):
+    zipfile.ZipFile(io.BytesIO(document.latex_zip())).extractall(folder)
+    return typeset(folder, engine)
+
+
+def typeset(folder, engine):
     """The faults in TeX's log, and the text of the PDF."""
     command, reader = [program(engine), "-interaction=nonstopmode", "-no-shell-escape", "main"], program("pdftotext")
-    zipfile.ZipFile(io.BytesIO(document.latex_zip())).extractall(folder)
     ended = subprocess.run(command, cwd=folder, capture_output=True)
     faults = FAULTS.findall((folder / "main.log").read_text(errors="replace")) + ["it failed"] * bool(ended.returncode)
     return faults, subprocess.run([reader, "-layout", "main.pdf", "-"], cwd=folder, capture_output=True).stdout.decode()
@@ -49,3 +53,8 @@ def test_no_row_or_column_falls_off_the_page_and_plain_tables_need_no_luatex(tmp
     assert faults == []
     assert (len(set(re.findall(r"row\d+x", text))), len(set(re.findall(r"col\d+x", text)))) == (120, 60)
     assert "−119.5" in text
+    inputs = "".join(rf"\input{{{path.stem}}}" for path in sorted(tmp_path.glob("0*.tex")))
+    paper = rf"\documentclass[twocolumn]{{article}}\input{{preamble}}\begin{{document}}Text.{inputs}\end{{document}}"
+    (tmp_path / "main.tex").write_text(paper)
+    faults, text = typeset(tmp_path, "pdflatex")
+    assert (faults, len(set(re.findall(r"row\d+x", text)))) == ([], 120)

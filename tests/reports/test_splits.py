@@ -70,13 +70,28 @@ def test_every_factor_gives_its_groups_own_accuracy(translab):
     assert {name: one["participants"] for name, one in several["groups"].items()} == {LONG: 12, "=a|b": 6}
     assert list(api.results(study.name, by="domain", groups="新闻")["by"]["groups"]) == ["新闻", "(all others)"]
     for arguments, message in (
-        (["--by", "part"], "No judged entry has a part.* Use domain, system, expertise, job"),
+        (["--by", "part"], "No judged entry has a part.* Use domain, system, human_name, expertise, job"),
         (["--by", "domain", "--group", "x"], "No group of domain is named x"),
         (["--system", "x"], "no system named x"),
         (["--condition", "x"], "no condition named x"),
     ):
         with pytest.raises(SystemExit, match=message):
             translab("study", "results", study.name, *arguments)
+
+
+def test_a_splits_captions_count_its_own_rows_and_name_the_question(database):
+    study = awkward_study("identify")
+    studies.exclude(study, "P1", "a test")
+    screens = sections(study, Filter(by="system"))
+    for name in ("Accuracy", "Agreement"):
+        table = next(part for part in screens[name].parts if part.title.endswith("the groups"))
+        assert table.note.startswith(f"n = {sum(int(row['n']) for row in table.rows)} judgments")
+    assert screens["Accuracy"].scope.startswith("Participants: all, without 1 excluded or replaced.")
+    asked = sections(study, Filter(by="mother_tongue"))["Questionnaire"]
+    assert asked.finding.startswith("By mother tongue: Share who chose “译者” for “你的职业？”")
+    assert {part.note.rpartition("n = ")[2] for part in asked.parts} == {"11 participants."}
+    (scale,) = (part for part in asked.parts if part.title.startswith("Mean answer") and not isinstance(part, Table))
+    assert all(-2 <= mark["low"] <= mark["high"] <= 2 for mark in scale.chart["data"]["values"])
 
 
 def test_several_humans_each_meet_every_system(database):

@@ -26,6 +26,10 @@ DEMO_NOTICE = (
     "This is the demo. Its reference is a model-written stand-in for a human translation, "
     "and the answers that came with it are simulated."
 )
+_CLOSED_EARLY = (
+    "The study was closed before all its places were finished, so the stricter rule for significance stays. "
+    "“Too early to tell” means that its answers do not meet that rule."
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,9 @@ class Subject:
         )
         # With the seed, a participant could work out the answers.
         spec = studies.spec_of(study).model_copy(update={} if study.state == "closed" else {"seed": None})
-        return cls(study.name, results.study_data(study), study, [DEMO_NOTICE] * study.demo, (spec, conduct))
+        data = results.study_data(study)
+        remarks = [DEMO_NOTICE] * study.demo + [_CLOSED_EARLY] * (study.state == "closed" and not data.level.final)
+        return cls(study.name, data, study, remarks, (spec, conduct))
 
     @classmethod
     def of_file(cls, kind: str | None, file: File, reading: Reading) -> Subject:

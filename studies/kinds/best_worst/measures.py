@@ -54,4 +54,4 @@ def difficulty(data: Data) -> list[Measures]:
 
 def comments(data: Data) -> list[Measures]:
     values = {"Comments": np.array(data.judgments["comment"].str.strip() != "", dtype=np.float64)}
-    return [Measures("Judgments with a comment (%)", _means(Choices.of(data.judgments), values, 1), 100, 1, (0, 1))]
+    return [Measures("Share with a comment (%)", _means(Choices.of(data.judgments), values, 1), 100, 1, (0, 1))]

@@ -37,7 +37,7 @@ class IdentifyAnalysis(Analysis[IdentifySpec]):
     clusters = "entries"
     planner = AccuracyPlanner()
     columns = COLUMNS
-    factors = MappingProxyType({"system": "System"})
+    factors = MappingProxyType({"system": "System", "human_name": "Human translation"})
     subset = JudgedPairs
     flag_rules = (TOO_FAST, ONE_SIDE, "Failed checks: the scrambled text was called human.")
     judgments = staticmethod(judgments)
@@ -114,7 +114,9 @@ class IdentifyAnalysis(Analysis[IdentifySpec]):
             "Parity with chance is claimed only if the 90% interval lies within 45 to 55%.",
             "Further tests, each family with Holm's adjustment: each system against chance; participants against "
             "the two perplexity baselines; experts against non-experts; system against system; "
-            "and Kendall's tau between "
+            + "one human translation against another; "
+            * (len(spec.identify.humans) > 1)
+            + "and Kendall's tau between "
             "accuracy and the difference in perplexity, over 20 bins.",
             "Agreement on shared entries is reported as the share of agreeing pairs and as Krippendorff's alpha.",
         ]

@@ -74,7 +74,7 @@ def agreement(data: Data) -> list[Measures]:
         share = agreeing.sum() / pairs.sum()
         return Fit.of(share, clusters, rows[pairs > 0], (agreeing - share * pairs)[pairs > 0] / pairs.sum())
 
-    return [Measures("Agreeing pairs (%)", {"Agreeing pairs": pairwise}, 100, 1, (0, 1), 50)]
+    return [Measures("Share of agreeing pairs (%)", {"Agreeing pairs": pairwise}, 100, 1, (0, 1), 50)]
 
 
 class Comparison(NamedTuple):

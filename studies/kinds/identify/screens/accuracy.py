@@ -68,7 +68,9 @@ def _cell(frame: pd.DataFrame, row: Figures) -> Subset:
 
 def _parity(row: dict[str, Any], level: Level) -> str:
     verdict = TOO_EARLY if row["parity"] == "inconclusive" and not level.final else row["parity"]
-    return verdict + (f"; needs about {row['judgments_needed']:,} judgments" if row["judgments_needed"] else "")
+    may_be_level = row["human_low"] is None or (row["human_low"] < 55 and row["human_high"] > 45)
+    needed = row["judgments_needed"] if may_be_level else None
+    return verdict + (f"; showing parity takes about {needed:,} judgments" if needed else "")
 
 
 def _accuracy_finding(row: dict[str, Any], level: Level) -> str:
@@ -140,12 +142,14 @@ def _papers_table(data: Data, rows: list[Figures], comparisons: list[Figures]) -
         chosen = cells.get((places[index][0], name)) or {"split": places[index][0], "system": name or ALL}
         return _cell(data.judgments, {"name": name or "all systems"} | chosen)
 
-    note = (
-        "As Table 3 of García-Romero et al. An underlined score differs from the one above it, "
-        "and † marks a difference between Human and PPL_LLM (approximate randomisation, p < 0.05"
-        + ("" if data.level.final else ", and the stricter rule for a study that is not finished")
-        + f"). * adds that the cluster-robust test agrees after Holm's adjustment. {sample_size(data.judgments)}"
+    marks = (
+        " An underlined score differs from the one above it"
+        + ", and † marks a difference between Human and PPL_LLM" * ("ppl_llm" in judges)
+        + " (approximate randomisation, p < 0.05"
+        + ", and the stricter rule for a study that is not finished" * (not data.level.final)
+        + "). * adds that the cluster-robust test agrees after Holm's adjustment."
     )
+    note = f"As Table 3 of García-Romero et al.{marks * (len(judges) > 1)} {sample_size(data.judgments)}"
     return Table("Accuracy of participants and baselines", table, note, behind, labels=2, sortable=False)
 
 

@@ -75,7 +75,7 @@ def _bins_finding(trends: list[tuple[str, str]], level: Level) -> str:
 def bins(data: Data) -> Screen:
     found = statistics.predictability(statistics.for_statistics(data.judgments))
     if not found["bins"]:
-        return Screen("The judged texts have no perplexities yet. Score the corpus to see the bins.")
+        return Screen("The judged texts have no perplexities. Those come from scoring the corpus with a model.")
     found = {name: distinct_splits(data.judgments, rows) for name, rows in found.items()}
     level, trends, everyone = data.level, [], found["bins"][0]["split"]
 
