@@ -79,7 +79,7 @@ def screens(page: Page) -> str:
     drawn = []
     for tab in (*others, first):
         settled(page)
-        drawn.append(f"{tab} {page.get_by_role('tab', name=tab).evaluate(OPEN_TAB) / 1000:.2f}")
+        drawn.append(f"{tab} {page.get_by_role('tab', name=tab, exact=True).evaluate(OPEN_TAB) / 1000:.2f}")
     return ", ".join(drawn)
 
 
@@ -110,6 +110,9 @@ def dashboard(page: Page, url: str, kind: str, judgments: int) -> Iterator[Resul
         page.get_by_role("tab", name="Entries").click()
         if by:
             choose(page, "Split by", by)
+        else:  # so that no screen is left over from before
+            Person(study).finish()
+            page.wait_for_timeout(6000)
         yield f"{label}: screens by {by or 'nothing'}, s", screens(page)
     yield f"{label}: `study results`", command("study", "results", study.name, "--json")
 

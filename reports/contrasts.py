@@ -4,7 +4,6 @@ Groups may share participants, as domains do, or entries, as experts and others 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -19,10 +18,10 @@ from translab.reports.inference import (
     Floats,
     Ids,
     add_holm,
-    clustered_error,
     clustered_means,
     number,
     summary,
+    two_way_error,
 )
 
 THE_REST = "the rest"
@@ -44,30 +43,22 @@ class Clusters:
         return self.participants[rows], self.entries[rows]
 
 
-@dataclass(frozen=True)
+def _by_cluster(ids: Ids, rows: Ids, influence: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    """Every cluster's share, corrected for their number, and whether it has any of these judgments."""
+    own, present = ids[rows], np.zeros(ids.max() + 1, bool)
+    present[own] = True
+    count = int(np.count_nonzero(present))
+    return np.bincount(own, influence, len(present)) * np.sqrt(count / max(1, count - 1)), present
+
+
 class Fit:
-    """A figure for some judgments, with the share that each of them has in its deviation."""
+    """A figure for some judgments. `influence` has the share that each of them has in its deviation."""
 
-    estimate: Estimate
-    clusters: Clusters
-    rows: Ids
-    influence: Floats
-
-    @classmethod
-    def of(cls, value: float, clusters: Clusters, rows: Ids, influence: Floats) -> Fit:
-        return cls(Estimate(value, *clustered_error(influence, *clusters.of(rows))), clusters, rows, influence)
-
-    @cached_property
-    def _sums(self) -> list[tuple[Floats, NDArray[np.bool_]]]:
-        """For each way of clustering: every cluster's corrected share, and whether it has any judgment here."""
-        found = []
-        for ids in self.clusters.ways:
-            own, size = ids[self.rows], ids.max() + 1
-            present = np.bincount(own, minlength=size) > 0
-            count = int(present.sum())
-            correction = np.sqrt(count / max(1, count - 1))
-            found.append((np.bincount(own, self.influence, size) * correction, present))
-        return found
+    def __init__(self, value: float, clusters: Clusters, rows: Ids, influence: Floats) -> None:
+        self.rows, self._sums = rows, [_by_cluster(ids, rows, influence) for ids in clusters.ways]
+        freedom = int(min(np.count_nonzero(present) for _, present in self._sums[:2])) - 1
+        error = two_way_error(*(sums @ sums for sums, _ in self._sums)) if freedom else np.nan
+        self.estimate = Estimate(value, error, max(freedom, 1))
 
     def minus(self, other: Fit) -> Estimate:
         """With nothing shared, this is Welch's difference. Shared clusters take their covariance off it."""
@@ -88,13 +79,17 @@ Measure = Callable[[Ids], Fit | None]  # given the positions of some judgments
 def mean_of(values: ArrayLike, clusters: Clusters, span: float = 1) -> Measure:
     """`values` has one for each judgment, or NaN. Their lowest and highest possible are `span` apart."""
     array = np.asarray(values, dtype=float)
+    known = ~np.isnan(array)
 
     def fit(rows: Ids) -> Fit | None:
-        rows = rows[~np.isnan(array[rows])]
+        rows = rows[known[rows]]
         if not len(rows):
             return None
-        estimate = clustered_means(array[rows], *clusters.of(rows), span)
-        return Fit(estimate, clusters, rows, (array[rows] - estimate.value) / len(rows))
+        own = array[rows]
+        found = Fit(own.mean(), clusters, rows, (own - own.mean()) / len(rows))
+        if np.isnan(found.estimate.error):  # a mean has a bound even where nothing varies
+            found.estimate = clustered_means(own, *clusters.of(rows), span)
+        return found
 
     return fit
 
@@ -152,5 +147,5 @@ def contrast(measures: Measures, groups: Mapping[str, Ids], in_pairs: bool = Tru
 
 
 def _rests(groups: Mapping[str, Ids]) -> dict[str, Ids]:
-    everything = np.flatnonzero(np.bincount(np.concatenate(list(groups.values()))))
-    return {name: everything[~np.isin(everything, rows)] for name, rows in groups.items()}
+    grouped = np.bincount(np.concatenate(list(groups.values()))) > 0
+    return {name: np.flatnonzero(grouped > np.bincount(rows, minlength=len(grouped))) for name, rows in groups.items()}

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy  # its optimize module is slow to import, and loads on first use
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, special
 
@@ -16,6 +15,7 @@ Figures = dict[str, Any]  # statistics by name, as a results document has them
 DRAWS = 10_000
 ALPHA = 0.05
 BOUNDARY = 2.8
+_NEWTON_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,15 @@ def clustered_error(influence: Floats, participants: ArrayLike, entries: ArrayLi
             sums = influence @ sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)))
         return np.square(sums).sum(-1) * count / (count - 1)
 
-    by_first, by_second = variance(first), variance(second)
-    both = by_first + by_second - variance(pd.factorize(first * (second.max() + 1) + second)[0])
+    both = pd.factorize(first * (second.max() + 1) + second)[0]
+    return two_way_error(variance(first), variance(second), variance(both)), freedom
+
+
+def two_way_error(by_first: Any, by_second: Any, by_both: Any) -> Any:
+    """From the variances by each way of clustering."""
     # The subtraction is noisy in small studies; clustering both ways must never claim more than clustering one way.
-    total = np.maximum(both, np.maximum(by_first, by_second))
-    return np.sqrt(np.where(total > 1e-20, total, np.nan))[()], freedom
+    total = np.maximum(by_first + by_second - by_both, np.maximum(by_first, by_second))
+    return np.sqrt(np.where(total > 1e-20, total, np.nan))[()]
 
 
 def clustered_means(values: ArrayLike, participants: ArrayLike, entries: ArrayLike, span: float = 1) -> Estimate:
@@ -138,24 +142,14 @@ def logistic_influence(outcomes: Floats, predictor: Floats) -> tuple[float, Floa
         return None
     spread = predictor.std()
     design = np.stack([np.ones(len(predictor)), (predictor - predictor.mean()) / spread])
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        logits = weights @ design
-        return float(np.mean(np.logaddexp(0, logits) - outcomes * logits)), design @ (
-            special.expit(logits) - outcomes
-        ) / len(outcomes)
-
-    def curvature(weights: Floats) -> Floats:
+    weights = np.zeros(2)
+    for _ in range(_NEWTON_STEPS):  # as R's glm does, and far quicker than scipy's general methods
         chances = special.expit(weights @ design)
-        return (design * (chances * (1 - chances))) @ design.T / len(outcomes)
-
-    weights = scipy.optimize.minimize(
-        loss, np.zeros(2), jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-10}
-    ).x
-    influence = (
-        np.linalg.pinv(curvature(weights))[1] @ (design * (outcomes - special.expit(weights @ design))) / len(outcomes)
-    )
-    return weights[1] / spread, influence / spread
+        inverse = np.linalg.pinv((design * (chances * (1 - chances))) @ design.T)
+        weights += (step := inverse @ (design @ (outcomes - chances)))
+        if np.abs(step).max() < 1e-9 * (1 + np.abs(weights).max()):
+            return weights[1] / spread, (inverse[1] @ design) * (outcomes - chances) / spread
+    return None
 
 
 def logistic_slope(outcomes: Floats, predictor: Floats, participants: ArrayLike, entries: ArrayLike) -> Estimate | None:

@@ -1,5 +1,8 @@
 """The results of a study or of a file: filters, screens and downloads."""
 
+import threading
+from functools import cache
+from importlib import import_module
 from pathlib import PurePath
 
 import streamlit as st
@@ -46,6 +49,12 @@ def _draw(canvas: Canvas, name: str, views: list[screens.View]) -> None:
     explain(terms)
 
 
+@cache
+def _load_ahead() -> None:
+    """Some tabs need this, and it takes longer to import than they take to draw."""
+    threading.Thread(target=import_module, args=("scipy.stats",), daemon=True).start()
+
+
 def dashboard(subject: Subject) -> None:
     with st.container():
         for notice in subject.notices:
@@ -63,3 +72,4 @@ def dashboard(subject: Subject) -> None:
     if export.open:
         with export:
             downloads(subject, chosen, owner)
+    _load_ahead()

@@ -56,7 +56,7 @@ def slopes(data: Data) -> list[Measures]:
     def slope(ratios: Floats, rows: Ids) -> Fit | None:
         rows = rows[~np.isnan(ratios[rows])]
         found = logistic_influence(correct[rows], ratios[rows])
-        return found and Fit.of(found[0], clusters, rows, found[1])
+        return found and Fit(found[0], clusters, rows, found[1])
 
     fits = {name: partial(slope, statistics.log_ratio(frame, kind)) for kind, name in _scorers(frame).items()}
     return [Measures("Logistic slope on the log2 ratio", fits, digits=3, reference=0)] if fits else []
@@ -72,7 +72,7 @@ def agreement(data: Data) -> list[Measures]:
         if not pairs.any():
             return None
         share = agreeing.sum() / pairs.sum()
-        return Fit.of(share, clusters, rows[pairs > 0], (agreeing - share * pairs)[pairs > 0] / pairs.sum())
+        return Fit(share, clusters, rows[pairs > 0], (agreeing - share * pairs)[pairs > 0] / pairs.sum())
 
     return [Measures("Share of agreeing pairs (%)", {"Agreeing pairs": pairwise}, 100, 1, (0, 1), 50)]
 
