@@ -39,6 +39,7 @@ class ProtocolSettings(TypedDict):
 class SimulatedWith(ModelIdentity):
     reference: str
     protocol: ProtocolSettings
+    matches: NotRequired[bool]  # whether the assist followed close matches
 
 
 class SentenceCounts(TypedDict):

@@ -8,7 +8,7 @@ from statistics import median, quantiles
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import corpus_arguments, read_pairs, show
-from tests.browser.actions import launch_chromium
+from tests.browser.actions import launch_chromium, new_text
 from tests.server import Server
 from translab.workflows.editor import guests
 
@@ -51,9 +51,7 @@ def main() -> None:
         typed, ghost = page.get_by_label("Translation", exact=True), page.locator(".ghost")
         typed.evaluate(WATCH)
         for source, reference in pairs:
-            page.get_by_role("button", name="Paste a text").click()
-            page.get_by_label("Your text").fill(source)
-            page.get_by_role("button", name="Use this text").click()
+            new_text(page, source)
             page.wait_for_selector(".typing[aria-busy=false]", timeout=180_000)
             ahead, written = ghost.text_content() or "", 0
             for key in reference[:-1]:

@@ -168,9 +168,9 @@ def write(entries: Iterable[Entry], source_lang: str, target_lang: str, humans: 
         for label in LABELS:
             if value := getattr(entry, label):
                 xml.child(unit, "prop", {"type": f"x-{label}"}, value)
-        xml.write_segment(xml.child(xml.child(unit, "tuv", {xml.LANG: source_lang}), "seg"), entry.source, False)
+        xml.write_segment(xml.child(xml.child(unit, "tuv", {xml.LANG: source_lang}), "seg"), entry.source)
         for name, text in entry.translations.items():
             variant = xml.child(unit, "tuv", {xml.LANG: target_lang})
             xml.child(variant, "prop", {"type": f"x-translab-{'human' if name in humans else 'system'}"}, name)
-            xml.write_segment(xml.child(variant, "seg"), text, False)
+            xml.write_segment(xml.child(variant, "seg"), text)
     return xml.serialised(root)

@@ -1,18 +1,16 @@
-"""XLIFF 1.2 and 2.0 in, and 1.2 out, which every translation tool reads."""
+"""Reading XLIFF 1.2 and 2.0."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from operator import eq
-
-from lxml import etree
 
 from translab.corpus import xml
 from translab.corpus.inline import text_of, without_phrase_tags
 from translab.corpus.origins import HUMAN, POST_EDITED, UNFINISHED, Origin, column_for
 from translab.corpus.plain_text import Text
 from translab.corpus.reading import Reading
-from translab.corpus.sheets import Column, Entry, Sheet
+from translab.corpus.sheets import Column, Sheet
 from translab.corpus.spool import Cell, has_text, spool_by_name
 from translab.engine.errors import InputError
 
@@ -146,16 +144,3 @@ def read(text: Text, reading: Reading) -> Sheet:
             header = f"{origin.name} ({origin.role})" if origin.name in sheet.columns else origin.name
             sheet.add(header, column_for(origin, cells))
     return sheet
-
-
-def write(entries: Iterable[Entry], source_lang: str, target_lang: str) -> bytes:
-    """Each entry has one translation, or none yet."""
-    root = etree.fromstring('<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" version="1.2"/>')
-    languages = {"source-language": source_lang, "target-language": target_lang}
-    body = xml.child(xml.child(root, "file", {"original": "translation", "datatype": "plaintext"} | languages), "body")
-    for entry in entries:
-        unit = xml.child(body, "trans-unit", {"id": str(entry.line)})
-        xml.write_segment(xml.child(unit, "source"), entry.source, True)
-        for text in entry.translations.values():
-            xml.write_segment(xml.child(unit, "target", {"state": "translated"}), text, True)
-    return xml.serialised(root)

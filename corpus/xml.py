@@ -104,11 +104,10 @@ def child(parent: Element, tag: str, attributes: dict[str, str] | None = None, t
     return element
 
 
-def write_segment(element: Element, text: str, xliff: bool) -> None:
+def write_segment(element: Element, text: str) -> None:
     element.text, *rest = _NOT_IN_XML.split(text)
-    for number, (character, after) in enumerate(zip(rest[::2], rest[1::2], strict=True), 1):
-        attributes = {"id": str(number), "ctype": CODE_POINT} if xliff else {"type": CODE_POINT}
-        child(element, "ph", attributes, f"{ord(character):04X}").tail = after
+    for character, after in zip(rest[::2], rest[1::2], strict=True):
+        child(element, "ph", {"type": CODE_POINT}, f"{ord(character):04X}").tail = after
 
 
 def serialised(root: Element) -> bytes:

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
 from translab.db.connection import change, insert, tuples
@@ -36,6 +36,17 @@ def set_effort(effort: Mapping[str, str | int]) -> None:
     """A sentence that is accepted again replaces its earlier counts."""
     marks = ", ".join("?" * len(effort))
     change(f"INSERT OR REPLACE INTO editor_efforts ({', '.join(effort)}) VALUES ({marks})", *effort.values())
+
+
+def discard_efforts(sentence_keys: Sequence[str]) -> None:
+    change(
+        "DELETE FROM editor_efforts WHERE sentence_key IN (SELECT value FROM json_each(?))", json.dumps(sentence_keys)
+    )
+
+
+def delete_efforts(source_lang: str, target_lang: str, group: PeopleEffort) -> None:
+    sql = "DELETE FROM editor_efforts WHERE (source_lang, target_lang, model, protocol, guest) = (?, ?, ?, ?, ?)"
+    change(sql, source_lang, target_lang, group["model"], group["protocol"], group["guest"])
 
 
 def efforts(source_lang: str, target_lang: str) -> list[PeopleEffort]:

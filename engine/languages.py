@@ -161,3 +161,15 @@ def known_words(tag: str) -> frozenset[str]:
         return frozenset()
     tables = locale.territories, locale.languages, locale.months["format"]["wide"], locale.days["format"]["wide"]
     return frozenset(re.findall(r"[^\W\d_]+", " ".join(name for table in tables for name in table.values())))
+
+
+@cache
+def named_languages() -> list[tuple[str, str, str]]:
+    """Each tag with its English name and its direction, by name."""
+    from babel import Locale
+
+    tags = {
+        standard_tag(code) for code in map(str, Locale("en").languages) if has_name(code) and code not in ("und", "zxx")
+    }
+    by_name = {english_name(tag): tag for tag in sorted(tags, key=lambda tag: (-len(tag), tag))}
+    return [(by_name[name], name, direction(by_name[name])) for name in sorted(by_name)]

@@ -12,6 +12,15 @@ _MAY_BREAK = re.compile(r"[^\w\s,]\s+\S|[。！？।]\S|[\r\n]")
 _ENCLOSING = re.compile(r'["“”„«»()\[\]]')
 _NEXT_SENTENCE = re.compile(r"(?:[.!?]|\.[”\")\]])\s+(?=[\"“„(\[]?(\w))")
 
+# The languages that write "3rd" as "3.".
+_DOTTED_ORDINALS = {*"bs cs da de et eu fi fo hr hu is lb lv nb nn no pl sk sl sr tr".split()}
+_NUMBER = re.compile(r"(?<![\w.,])\d{1,3}\.\s+$")
+# German nouns are capitalised, so only the word before the number tells.
+_GERMAN_ORDINAL = re.compile(
+    r"\b(?:d(?:as|ie|e[mnrs])|[ai]m|(?:vo|bei|zu)m|zur|ins|(?:[kmds]?ein|ihr|unser|jed|dies)(?:e[mnrs]?)?)\s+\d+\.\s+$",
+    re.IGNORECASE,
+)
+
 
 class Paragraph(NamedTuple):
     sentences: list[str]
@@ -27,6 +36,13 @@ class Paragraph(NamedTuple):
         return text
 
 
+def _follows_ordinal(line: str, start: int, language: str) -> bool:
+    before = line[max(0, start - 30) : start]
+    if language not in _DOTTED_ORDINALS or not _NUMBER.search(before):
+        return False
+    return line[start : start + 1].islower() or (language == "de" and bool(_GERMAN_ORDINAL.search(before)))
+
+
 def _starts(line: str, language: str) -> list[int]:
     from sentencex import get_sentence_boundaries  # a single sentence needs only torch and transformers
 
@@ -37,7 +53,7 @@ def _starts(line: str, language: str) -> list[int]:
     for match in _NEXT_SENTENCE.finditer(line):
         if match[1].isupper() and inner.intersection(range(match.start() + 1, match.start(1) + 1)):
             starts.add(match.end())
-    return sorted(starts)
+    return [start for start in sorted(starts) if not _follows_ordinal(line, start, language)]
 
 
 def split(text: str, language: str) -> Paragraph:

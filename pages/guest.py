@@ -4,7 +4,7 @@ import streamlit as st
 
 from translab.engine.languages import english_name
 from translab.pages.widgets import frame
-from translab.pages.widgets.editor import editor
+from translab.pages.widgets.editor import Opened, editor
 from translab.pages.widgets.text import say
 from translab.workflows.editor import guests
 from translab.workflows.models import servers
@@ -16,6 +16,7 @@ link = guests.find(key)
 if link is None:
     st.header("This link does not work", anchor=False)
     say("It may have expired. Open the whole link that you were sent, or ask for a new one.")
+    editor(Opened(), None, guest_key=key)  # for the work that this browser holds
     st.stop()
 terms = link.terms
 st.title("Translate with a model", anchor=False)
@@ -25,11 +26,11 @@ say(
     "browser. The researcher sees how many keys and clicks a sentence took, but not its text.",
     "note",
 )
-with st.container(horizontal=True):
+with st.expander("Model", icon=":material/tune:"), st.container(horizontal=True):
     model = st.selectbox("Model", terms.models, width=270)
     beams = st.number_input(
         "Beam width", 1, guests.MOST_BEAMS, help="1 is the fastest.", width=130, disabled=servers.is_served(model)
     )
 if host := servers.host(model):
     say(f"This model runs elsewhere: your text and what you type are sent to {host}.", "info")
-editor(model, terms.source_lang, terms.target_lang, beams, guest_key=key)
+editor(Opened(terms.source_lang, terms.target_lang), model, beams, guest_key=key, longest=terms.characters)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from translab.engine.imt.constraints import MAX_BEAMS
+from translab.engine.imt.effort import Protocol
 from translab.engine.phrases import counted
 from translab.engine.prompts import Instructions
 from translab.pages.widgets import frame
@@ -19,6 +20,7 @@ from translab.pages.widgets.prompt_form import own_prompt
 from translab.pages.widgets.screens import Canvas
 from translab.pages.widgets.tables import table
 from translab.pages.widgets.text import say
+from translab.records import PeopleEffort
 from translab.reports import effort
 from translab.reports.parts import Screen, Table
 from translab.workflows import corpora, jobs
@@ -41,7 +43,16 @@ def start_form(corpus: corpora.Corpus) -> None:
     form, is_served = Form("simulation"), servers.is_served(model)
     offered = ["prefix", "character"] if is_served else list(PROTOCOLS)
     usual = offered if is_served else ["prefix", "segment", "character + assist"]
-    chosen = form(st.pills, "Protocols", usual, "served" * is_served, options=offered, selection_mode="multi")
+    chosen = form(
+        st.pills,
+        "Protocols",
+        usual,
+        "served" * is_served,
+        options=offered,
+        selection_mode="multi",
+        format_func=lambda name: Protocol(PROTOCOLS[name][0], assist=PROTOCOLS[name][1]).title,
+        help="They run in the order in which they stand here.",
+    )
     with st.container(horizontal=True):
         first = form.number("From entry", 1, 1, corpus.size, scope=corpus.id, width=140)
         limit = form.number("Entries", min(100, corpus.size), 1, corpus.size, scope=corpus.id, width=140)
@@ -51,7 +62,7 @@ def start_form(corpus: corpora.Corpus) -> None:
     prompt = own_prompt("simulating", model, (corpus.source_lang, corpus.target_lang), corpus)
 
     def start() -> str:
-        for protocol, assist in map(PROTOCOLS.__getitem__, chosen):
+        for protocol, assist in (PROTOCOLS[name] for name in offered if name in chosen):
             settings = SimulateSettings(
                 model=model,
                 protocol=protocol,
@@ -77,7 +88,7 @@ def start_form(corpus: corpora.Corpus) -> None:
 
 def names(runs: list[Simulation]) -> dict[str, Simulation]:
     systems = effort.system_names([run.settings for run in runs])
-    return {f"{system}: {effort.protocol_name(run.settings)}": run for system, run in zip(systems, runs, strict=True)}
+    return {f"{system}: {effort.protocol_title(run.settings)}": run for system, run in zip(systems, runs, strict=True)}
 
 
 def comparison(corpus: corpora.Corpus, runs: list[Simulation]) -> None:
@@ -128,7 +139,7 @@ def signatures(corpus: corpora.Corpus, runs: list[Simulation]) -> None:
     for name, run in names(runs).items():
         with st.container(border=True):
             say(f"{name}, {counted(simulations.size(run.id), 'sentence')}")
-            say(run.signature, "note")
+            say(f"Signature: {run.signature}", "note")
             if instructions := Instructions.of(run.settings.get("prompt")):
                 say(f"Asked with {instructions.described()}.", "note")
             delete_run(corpus, name, run)
@@ -144,6 +155,21 @@ def delete_run(corpus: corpora.Corpus, name: str, run: Simulation) -> None:
         return f"Deleted the run “{name}”."
 
     confirm("Delete", "Delete the run", f"delete run {run.id}", describe, work)
+
+
+def people_row(corpus: corpora.Corpus, group: PeopleEffort) -> None:
+    """Trials and demonstrations count as people's effort too, until they are removed."""
+    who = f"{'guests' if group['guest'] else 'the researcher'} with {group['model']}, {group['protocol']}"
+    name = f"{counted(group['sentences'], 'sentence')} by {who}"
+
+    def work() -> str:
+        simulations.forget_people(corpus, group)
+        return f"Removed the counts of {name}."
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(name)
+        key = f"forget {corpus.source_lang} {corpus.target_lang} {who}"
+        confirm("Remove", "Remove the counts", key, lambda: Loss(f"the counts of {name}"), work)
 
 
 frame.researcher_page(
@@ -164,3 +190,7 @@ if runs:
     frame.tabs(views, "simulation tab", corpus, runs)
 else:
     Canvas().draw(effort.people_only(simulations.people(corpus)))
+if groups := simulations.people(corpus):
+    with st.expander("Remove people's effort", icon=":material/person_remove:"):
+        for group in groups:
+            people_row(corpus, group)

@@ -65,7 +65,15 @@ def system_names(settings: Sequence[SimulatedWith]) -> list[str]:
 
 
 def protocol_name(settings: SimulatedWith) -> str:
-    return Protocol(**settings["protocol"]).label
+    return Protocol(**settings["protocol"]).label + _without_matches(settings)
+
+
+def protocol_title(settings: SimulatedWith) -> str:
+    return Protocol(**settings["protocol"]).title + _without_matches(settings)
+
+
+def _without_matches(settings: SimulatedWith) -> str:
+    return " without matches" if settings["protocol"].get("assist") and not settings.get("matches") else ""
 
 
 class _Compared(NamedTuple):

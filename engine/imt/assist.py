@@ -8,7 +8,7 @@ from .letters import Speller
 from .recall import END, Recall
 from .search import Search, Steps
 
-_WORDS = 3  # more saved no keys, and plain search is quicker
+_WORDS = 3  # without a close match, more saved no keys
 _MOST_BYTES = 60
 
 
@@ -16,13 +16,16 @@ class Assist:
     def __init__(
         self, search: Search, start: Node, recall: Recall, on_start: Callable[[str], None] | None = None
     ) -> None:
-        self._on_start = on_start
+        self._on_start, self.follower = on_start, recall.follower
+        self._most_bytes = 3 * search.max_free if self.follower.is_close else _MOST_BYTES
         self._speller, self._recall, self._enough = Speller(search, start), recall, search.enough
+        if search.drafter and self.follower.is_close:
+            search.drafter.hint(search.writer.vocabulary.encode(self.follower.matches[0].translation))
 
     def extend(self, prefix: str) -> Steps[tuple[str, bool]]:
-        """`prefix` and its next few words, and whether the translation ends there."""
+        """`prefix` and its next few words, or all with a close match, and whether the translation ends there."""
         point, spaces = (yield from self._speller.begin(prefix)), 0
-        for _ in range(_MOST_BYTES):
+        for _ in range(self._most_bytes):
             if self._enough and self._enough(point.text.decode(errors="ignore")):
                 break
             ranked = self._recall.ranked(point.text, point.chances, point.surprisal)
@@ -35,7 +38,8 @@ class Assist:
             if byte == ord(" ") and (spaces := spaces + 1) == _WORDS:
                 if self._on_start:
                     self._on_start(point.text.decode())
-                return point.text.decode() + " ", False
+                if not self.follower.is_close:
+                    return point.text.decode() + " ", False
             point = yield from self._speller.advance(point, byte)
         return point.text.decode(errors="ignore"), False
 

@@ -39,8 +39,12 @@ class Drafter:
         self._said: Followers = {}
         self._hinted: Followers = {}
         self._latest: list[Node] = []
-        for index in range(1, len(source)):
-            _note(self._hinted, source[max(0, index - _CONTEXT) : index], source[index])
+        self.hint(source)
+
+    def hint(self, tokens: Sequence[int]) -> None:
+        """A text that the translation is likely to repeat in part."""
+        for index in range(1, len(tokens)):
+            _note(self._hinted, tokens[max(0, index - _CONTEXT) : index], tokens[index])
 
     def remember(self, suggestion: Node) -> None:
         path: list[Node] = []

@@ -7,9 +7,11 @@ from typing import NamedTuple, TypedDict
 from ..errors import InputError
 from ..words import split_words
 from .constraints import Constraint, GapRule, Suggestion, check_beams
+from .matches import Match
 from .user import USERS, Correction
 
 MEMORY_SENTENCES = 400
+_DOINGS = {"prefix": "Word by word", "segment": "Keeping segments", "character": "Letter by letter"}
 
 
 class Effort(NamedTuple):
@@ -64,9 +66,15 @@ class Protocol:
         return self.name + (" + assist" if self.assist else "") + (" best-mean" if self.gap_rule == "best-mean" else "")
 
     @property
+    def title(self) -> str:
+        """For someone who does not know the protocols by name."""
+        details = [self.name] + ["with the assist"] * self.assist + ["best mean"] * (self.gap_rule == "best-mean")
+        return f"{_DOINGS[self.name]} ({', '.join(details)})"
+
+    @property
     def signature(self) -> str:
         gaps = f"|gaps:{self.gap_rule}" if self.name == "segment" else ""
-        assist = "source+memory-1" if self.assist else "no"
+        assist = "source+memory+matches-2" if self.assist else "no"
         return f"protocol:{self.name}{gaps}|beams:{self.beams}|assist:{assist}|words:unicode"
 
 
@@ -77,6 +85,7 @@ class SentencePair(NamedTuple):
     reference: str
     memory: Sequence[str] = ()  # translations accepted earlier, which only the assist reads
     context: Sequence[str] = ()  # the sources before it in its document, for a prompt that wants them
+    matches: Sequence[Match] = ()  # the closest earlier pairs, which only the assist reads
 
 
 class ReplayTurn(TypedDict):

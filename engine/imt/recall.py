@@ -1,4 +1,4 @@
-"""What the source and earlier translations say about the next byte, and how far to trust them over the model."""
+"""What the source, earlier translations and close matches say about the next byte, and how far to trust them."""
 
 import json
 from collections.abc import Sequence
@@ -7,20 +7,23 @@ from pathlib import Path
 
 import numpy as np
 
-END = 256  # after the bytes, in every table of chances
+from .following import END, Follower
+
 MEMORY_BYTES = 64_000
 WEIGHTS = Path(__file__).with_name("recall_weights.json")
 
 _RECENT_BYTES = 3000  # about a news article so far
 _LONGEST = 24
 _FROM_MODEL = 4
+_LEAST_COPIED = 0.2
 _REGIONS = 3  # the source, recent translations, older ones
 _BREAKS = b' \n-("'
 
 
 class Recall:
-    def __init__(self, source: str, memory: Sequence[str]) -> None:
+    def __init__(self, source: str, memory: Sequence[str], follower: Follower) -> None:
         """`memory` holds accepted translations, the latest last."""
+        self.follower = follower
         earlier = "".join(f" {text}\n" for text in memory).encode(errors="ignore")[-MEMORY_BYTES:]
         own = b"\0" * _LONGEST + f" {source}\n".encode()
         self._bytes = np.frombuffer(own + earlier, np.uint8)
@@ -47,18 +50,20 @@ class Recall:
 
     def evidence(self, text: bytes, chances: np.ndarray, surprisal: float) -> tuple[np.ndarray, np.ndarray]:
         """The bytes worth weighing after `text`, and a row of features for each."""
-        text = b"\n " + text
+        copied, text = self.follower.evidence(text), b"\n " + text
         word = len(text) - 1 - max(map(text.rfind, _BREAKS))
         counts = self._counts(text, word)
         longest = counts[-_REGIONS:]
         likeliest = np.argpartition(chances, -_FROM_MODEL)[-_FROM_MODEL:]
-        recalled = longest.argmax(1)[longest.max(1) >= 2]
+        recalled = np.append(longest.argmax(1)[longest.max(1) >= 2], np.flatnonzero(copied[0] > _LEAST_COPIED))
         options = np.array(sorted({*likeliest[chances[likeliest] > 0].tolist(), *recalled.tolist()}), dtype=int)
         own = counts[:, options]
         scale = np.concatenate([counts[:-_REGIONS].sum(1), longest.max(1)])[:, None] + 0.5
         general = np.broadcast_to(np.log1p(np.array([[word], [surprisal]])), (2, len(options)))
         model = chances[None, options]
-        return options, np.concatenate([np.log(model + 1e-5) / 4, model, general, np.log1p(own), own / scale]).T
+        return options, np.concatenate(
+            [np.log(model + 1e-5) / 4, model, general, np.log1p(own), own / scale, copied[:, options]]
+        ).T
 
     def ranked(self, text: bytes, chances: np.ndarray, surprisal: float) -> list[int]:
         """Next bytes, the likeliest first."""

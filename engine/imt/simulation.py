@@ -9,9 +9,11 @@ from .assist import Assist
 from .constraints import Constraint
 from .dialogue import Dialogue
 from .effort import Protocol, SentencePair, Trace
+from .following import Follower, followers
 from .recall import Recall
 from .search import Search, Steps
-from .translator import Sentence, Translator
+from .sentence import Sentence
+from .translator import Translator
 
 
 def simulate(translator: Translator, pairs: Sequence[SentencePair], protocol: Protocol) -> list[Trace | str]:
@@ -25,16 +27,22 @@ def simulate(translator: Translator, pairs: Sequence[SentencePair], protocol: Pr
             numbers[sentence] = number
         except InputError as error:
             results[number] = str(error)
+    wanted = [(pairs[number].source, pairs[number].matches if protocol.assist else ()) for number in numbers.values()]
+    following = dict(zip(numbers, followers(wanted, translator.score), strict=True))
     traces = translator.each(
         list(numbers),
         protocol.beams,
-        lambda sentence, search, tree: _work(sentence, search, tree, pairs[numbers[sentence]], protocol),
+        lambda sentence, search, tree: _work(
+            sentence, search, tree, pairs[numbers[sentence]], following[sentence], protocol
+        ),
     )
     results.update(zip(numbers.values(), traces, strict=True))
     return [results[number] for number in range(len(pairs))]
 
 
-def _work(sentence: Sentence, search: Search, tree: Tree, pair: SentencePair, protocol: Protocol) -> Steps[Trace | str]:
+def _work(
+    sentence: Sentence, search: Search, tree: Tree, pair: SentencePair, follower: Follower, protocol: Protocol
+) -> Steps[Trace | str]:
     dialogue, model = Dialogue(pair.reference, protocol), sentence.translator.model
     first = yield from sentence.steps(search, tree, Constraint())
     if protocol.name != "segment" and model.precision == "float32":
@@ -42,7 +50,7 @@ def _work(sentence: Sentence, search: Search, tree: Tree, pair: SentencePair, pr
         yield Need(tree.start.path(model.vocabulary.encode(dialogue.user.reference)))
 
     search = replace(search, enough=dialogue.user.has_read_enough)
-    assist = Assist(search, tree.start, Recall(pair.source, pair.memory)) if protocol.assist else None
+    assist = Assist(search, tree.start, Recall(pair.source, pair.memory, follower)) if protocol.assist else None
     if not assist:
         dialogue.read(first)
     while constraint := dialogue.request():

@@ -1,36 +1,34 @@
-"""`Translator` and `Sentence`: the engine's public face."""
+"""`Translator`: the engine's public face."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import count, islice
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from .. import sentences as paragraphs
-from ..errors import InputError, Superseded
+from ..errors import InputError
 from ..models.devices import batch_scale, computing
 from ..models.families import prompter
 from ..models.loading import Model, load_model
+from ..models.scores import Score
+from ..models.scoring import Scorer
 from ..models.tree import Forest, Need, Tree
 from ..prompts import Instructions
-from ..words import WORD
-from .assist import Assist
-from .constraints import Alternative, Constraint, GapRule, Span, Suggestion, check_beams
+from .constraints import Constraint, Suggestion, check_beams
 from .drafts import Drafter
-from .hypothesis import Hypothesis, Writer
-from .recall import Recall
+from .hypothesis import Writer
 from .restoring import Restorer
 from .search import Search, Steps
-from .wordwise import next_word_start, next_words, word_confidences
+from .sentence import Sentence
 
 _OPEN_SENTENCES = 16
 _STATE_VALUES = 2_000_000  # per sentence; past this its tree starts afresh
 _BATCH_ROWS = 48
 _BATCH_TOKENS = 4096
 _FEW_SENTENCES = 3
-_MAX_WORDS = 50
 
 
 @dataclass
@@ -48,7 +46,7 @@ class Translator:
         self.model, self.source_lang, self.target_lang = model, source_lang, target_lang
         self.prompt = prompter(model, source_lang, target_lang, instructions)
         self.restorer = Restorer(model.vocabulary, target_lang)
-        self._writer = Writer(model.vocabulary)
+        self.writer = Writer(model.vocabulary)
         self._states: OrderedDict[Sentence, _State] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -83,7 +81,7 @@ class Translator:
     def identity(self) -> dict[str, Any]:
         return self.prompt.identity
 
-    def open(self, source: str, context: Sequence[str] = ()) -> "Sentence":
+    def open(self, source: str, context: Sequence[str] = ()) -> Sentence:
         """`context` holds the document's earlier sources, for a prompt that has a place for them."""
         return Sentence(self, source, context)
 
@@ -127,7 +125,7 @@ class Translator:
         return results
 
     def each[T](
-        self, sentences: Sequence["Sentence"], beams: int, plan: Callable[["Sentence", Search, Tree], Steps[T]]
+        self, sentences: Sequence[Sentence], beams: int, plan: Callable[[Sentence, Search, Tree], Steps[T]]
     ) -> list[T]:
         """Carry out `plan` for every sentence, with those of like length sharing their passes."""
         waiting = sorted(sentences, key=lambda sentence: sentence.size)
@@ -136,31 +134,36 @@ class Translator:
         while waiting:
             size = max(1, min(scale * _BATCH_ROWS // beams, scale * _BATCH_TOKENS // waiting[-1].size))
             waiting, batch = waiting[:-size], waiting[-size:]
-            with self._running():
+            with self.running():
                 forest = self._forest(batch)
                 searches = [
-                    plan(sentence, self._search(sentence, self._drafter(sentence), beams), tree)
+                    plan(sentence, self.search_for(sentence, self._drafter(sentence), beams), tree)
                     for sentence, tree in zip(batch, forest.trees, strict=True)
                 ]
                 results.update(zip(batch, _run_together(forest, searches), strict=True))
         return [results[sentence] for sentence in sentences]
 
+    def score(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:
+        """How the model expects each text to follow its source."""
+        with self._lock:
+            return Scorer(self.model, self.prompt).score(pairs)
+
     @contextmanager
-    def _running(self) -> Iterator[None]:
+    def running(self) -> Iterator[None]:
         with self._lock, computing(self.model.network.device, self.model.name):
             yield
 
-    def _forest(self, sentences: list["Sentence"]) -> Forest:
+    def _forest(self, sentences: list[Sentence]) -> Forest:
         return Forest(self.model.network, [sentence.prompt for sentence in sentences], self.model.suppressed)
 
-    def _drafter(self, sentence: "Sentence") -> Drafter | None:
+    def _drafter(self, sentence: Sentence) -> Drafter | None:
         return Drafter(sentence.source_tokens, self.model.vocabulary.ends) if self.model.network.takes_drafts else None
 
-    def _search(self, sentence: "Sentence", drafter: Drafter | None, beams: int) -> Search:
-        return Search(self._writer, drafter, beams, self.model.max_tokens - 1, sentence.max_free)
+    def search_for(self, sentence: Sentence, drafter: Drafter | None, beams: int) -> Search:
+        return Search(self.writer, drafter, beams, self.model.max_tokens - 1, sentence.max_free)
 
     @contextmanager
-    def _state(self, sentence: "Sentence") -> Iterator[_State]:
+    def state_of(self, sentence: Sentence) -> Iterator[_State]:
         """The sentence's cached work. It is put back only if no pass failed halfway."""
         state = self._states.pop(sentence, None) or _State(self._forest([sentence]), self._drafter(sentence))
         yield state
@@ -172,173 +175,7 @@ class Translator:
             self._states.popitem(last=False)
 
 
-class Sentence:
-    """A source being translated. What the model computed for earlier requests makes later ones fast."""
-
-    def __init__(self, translator: Translator, source: str, context: Sequence[str] = ()) -> None:
-        self.translator, self.source, self.context = translator, source, tuple(context)
-        self.prompt = prompt = translator.prompt(source, context if translator.prompt.instructions else ())
-        self.source_tokens = translator.model.vocabulary.encode(source)
-        self.size = len(prompt.source) + len(prompt.start)
-        # Opus-MT's target pieces fold a script that they lack into a few unknown tokens.
-        length = max(
-            len(self.source_tokens), len(prompt.source) - 1 if translator.model.config.model_type == "marian" else 0
-        )
-        self.max_free = 3 * length + 32  # ends a model that loops
-        self._tickets = count(1)
-        self._newest = 0
-
-    def suggest(
-        self,
-        prefix: str = "",
-        segments: Sequence[str] = (),
-        *,
-        complete: bool = False,
-        finish: bool = False,
-        reject: Sequence[str] = (),
-        beams: int = 1,
-        gap_rule: GapRule = "first-token",
-        confidence: bool = False,
-    ) -> Suggestion:
-        """A translation that starts with `prefix` and holds `segments` in order.
-
-        `complete` ends the prefix's last word, `finish` allows nothing after the user's text, and `reject` names
-        words that may not come next. Raises `Superseded` if a newer request for this sentence arrives first.
-        """
-        check_beams(beams)
-        if isinstance(segments, str) or isinstance(reject, str):
-            raise InputError("segments and reject take a list of texts, not one text.")
-        constraint = Constraint(prefix, tuple(segments), complete, finish, tuple(reject), gap_rule)
-        self.check(constraint)
-        return self._serve(beams, lambda search, tree: self.steps(search, tree, constraint, confidence))
-
-    def autocomplete(
-        self,
-        prefix: str = "",
-        memory: Sequence[str] = (),
-        *,
-        beams: int = 1,
-        confidence: bool = False,
-        on_start: Callable[[str], None] | None = None,
-    ) -> Suggestion:
-        """Like `suggest`, but the next words also draw on the source and on `memory`, the translations so far.
-
-        `on_start` gets the text up to those words, before the rest is computed.
-        """
-        check_beams(beams)
-        if isinstance(memory, str):
-            raise InputError("memory takes a list of texts, not one text.")
-        self.check(Constraint(prefix))
-        recall = Recall(self.source, memory)
-        return self._serve(
-            beams,
-            lambda search, tree: self.assisted_steps(
-                search, tree, prefix, Assist(search, tree.start, recall, on_start), confidence
-            ),
-        )
-
-    def alternatives(self, prefix: str = "", count: int = 5, *, complete: bool = False) -> list[Alternative]:
-        """The likeliest words to follow `prefix`, or to finish its last word."""
-        if not 1 <= count <= _MAX_WORDS:
-            raise InputError(f"Ask for 1 to {_MAX_WORDS} alternatives, not {count}.")
-        self.check(Constraint(prefix))
-        word_start = next_word_start(prefix, complete)
-        return self._serve(
-            1,
-            lambda search, tree: next_words(
-                replace(search, drafter=None), search.writer.begin(tree.start, prefix, complete), word_start, count
-            ),
-        )
-
-    def cancel(self) -> int:
-        """Stop any request under way for this sentence."""
-        self._newest = ticket = next(self._tickets)
-        return ticket
-
-    def check(self, constraint: Constraint) -> None:
-        model = self.translator.model
-        model.check_text(constraint.prefix, "The prefix")
-        fixed = " ".join((constraint.prefix, *constraint.segments))
-        model.check_text(fixed, "The translation")
-        if len(constraint.reject) >= _MAX_WORDS:
-            raise InputError(f"At most {_MAX_WORDS - 1} words can be rejected at one place.")
-        if 2 * len(fixed.encode()) + len(self.prompt.start) > model.max_tokens:  # shorter text cannot be too long
-            longest = [
-                max(len(spelling.tokens) for spelling in self.translator._writer.spellings(segment))
-                for segment in constraint.segments
-            ]
-            model.check_length(
-                len(self.prompt.start) + len(model.vocabulary.encode(constraint.prefix)) + sum(longest),
-                "The translation",
-            )
-
-    def _serve[T](self, beams: int, plan: Callable[[Search, Tree], Steps[T]]) -> T:
-        ticket, translator = self.cancel(), self.translator
-        with translator._running(), translator._state(self) as state:
-            tree = state.forest.trees[0]
-            steps = plan(translator._search(self, state.drafter, beams), tree)
-            try:
-                while ticket == self._newest:
-                    state.forest.serve({tree: next(steps)})
-            except StopIteration as done:
-                result: T = done.value
-                return result
-        raise Superseded("A newer request replaced this one.")
-
-    def steps(self, search: Search, tree: Tree, constraint: Constraint, confidence: bool = False) -> Steps[Suggestion]:
-        """`suggest` as a search that yields what it needs."""
-        writer, prefix = search.writer, constraint.prefix
-        start = writer.begin(tree.start, prefix, constraint.complete or (constraint.finish and not constraint.segments))
-        end = yield from self._run(search, start, constraint)
-        if constraint.reject:
-            word_start = next_word_start(prefix, constraint.complete)
-            word = WORD.search(end.text.decode(errors="ignore"), word_start)
-            if (
-                word
-                and word[0] in constraint.reject
-                and word.end() >= len(prefix)
-                and not _is_fixed(word.start(), end, constraint)
-            ):
-                others = yield from next_words(search, start, word_start, len(constraint.reject) + 1)
-                other = next((other for other in others if other.word not in constraint.reject), None)
-                if other is None:
-                    raise InputError("The model has no other word to offer here.")
-                end = yield from self._run(search, writer.begin(tree.start, other.prefix, complete=True), constraint)
-        if search.drafter:
-            search.drafter.remember(end.node)
-        words = (yield from word_confidences(search, end)) if confidence else ()
-        cut_off = not constraint.finish and (
-            end.previous is None or end.segment is not None or end.node.token not in writer.vocabulary.ends
-        )
-        return Suggestion(end.text.decode(errors="ignore"), _segment_spans(end), cut_off, words)
-
-    def _run(self, search: Search, start: Hypothesis, constraint: Constraint) -> Steps[Hypothesis]:
-        end = yield from search.run(start, constraint)
-        return (yield from self.translator.restorer.restored(search, end, self.source))
-
-    def assisted_steps(
-        self, search: Search, tree: Tree, prefix: str, assist: Assist, confidence: bool = False
-    ) -> Steps[Suggestion]:
-        text, ended = yield from assist.extend(prefix)
-        if search.enough and search.enough(text):
-            return Suggestion(text, cut_off=not ended)
-        found = yield from self.steps(search, tree, Constraint(text, finish=ended), confidence)
-        return found if found.text != text or text == prefix else replace(found, text=text.rstrip(" "))
-
-
 _Opened = tuple[paragraphs.Paragraph, list[Sentence]]
-
-
-def _segment_spans(end: Hypothesis) -> tuple[Span, ...]:
-    ends = [(len(step.text.decode(errors="ignore")), len(step.segment)) for step in end.history() if step.segment]
-    return tuple(Span(stop - size, stop) for stop, size in reversed(ends))
-
-
-def _is_fixed(position: int, end: Hypothesis, constraint: Constraint) -> bool:
-    """Whether the user, not the model, put the word at `position` there."""
-    return (constraint.finish and not constraint.segments) or any(
-        span.start <= position < span.end for span in _segment_spans(end)
-    )
 
 
 def _run_together[T](forest: Forest, searches: list[Steps[T]]) -> list[T]:

@@ -59,6 +59,17 @@ def fetch(name: str) -> Path:
     return folder
 
 
+def check_exists(name: str) -> None:
+    """Without fetching its weights."""
+    from huggingface_hub import hf_hub_download
+
+    try:
+        if not on_disk(name):
+            hf_hub_download(name, "config.json")
+    except Exception as error:  # the hub's client has no one type of error
+        raise ModelError(explained(name, error)) from error
+
+
 def downloaded_bytes(name: str) -> int:
     with suppress(OSError, ValueError):
         return sum(path.stat().st_size for path in (_cache(name) / "blobs").iterdir())

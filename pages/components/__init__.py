@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import streamlit as st
 
@@ -26,4 +27,9 @@ def mount(name: str, key: str, settings: Mapping[str, object], extras: Sequence[
     entries = [path for path in paths if path.endswith(".js")]
     css = "\n".join(release.files[path] for path in paths if path.endswith(".css"))
     code = {"version": release.version, "entries": entries, "files": release.needed_by(entries)}
-    _loader()(key=key, data={"code": code, "settings": {"css": css, **settings}})
+    _loader()(key=key, data={"code": code, "settings": {"css": css, **settings}}, on_told_change=lambda: None)
+
+
+def told(key: str) -> Any:
+    """What the component has last passed to its element's `translabTell`, on this visit to the page."""
+    return (st.session_state.get(key) or {}).get("told")

@@ -51,10 +51,11 @@ async function load(code) {
   }
 }
 
-export default function ({ data: { code, settings }, parentElement }) {
+export default function ({ data: { code, settings }, parentElement, setStateValue }) {
   const name = [code.version, ...code.entries].join(" ");
   if (!window.translabImports.has(name)) window.translabImports.set(name, load(code));
   parentElement.translabLatest = settings;
+  parentElement.translabTell = (value) => setStateValue("told", value);
   const mounted = window.translabImports.get(name).then((modules) => {
     if (parentElement.translabLatest !== settings || !parentElement.isConnected) return;
     // Streamlit reconnects without running the page again, so only a reload would name the new version.

@@ -30,6 +30,11 @@ export class Store {
     }
   }
 
+  /** Deletes it for this page only, where what replaces it could not be stored. */
+  hide(key) {
+    this.memory.set(key, null);
+  }
+
   /** Without the prefix. */
   keys() {
     const found = new Set(this.memory.keys());
@@ -40,6 +45,13 @@ export class Store {
       // All that there is, is in memory.
     }
     return [...found].filter((key) => this.memory.get(key) !== null);
+  }
+
+  /** Calls `onChange` with each key that another tab writes, or with null if it has cleared them all. */
+  watch(onChange, signal) {
+    const changed = ({ key }) =>
+      (key === null || key.startsWith(this.prefix)) && onChange(key?.slice(this.prefix.length) ?? null);
+    addEventListener("storage", changed, { signal });
   }
 
   clear() {

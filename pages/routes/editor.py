@@ -1,6 +1,7 @@
 """The websocket between the editor and the model's process, for the researcher and for guests."""
 
 import asyncio
+import re
 from contextlib import suppress
 from itertools import count
 
@@ -9,11 +10,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from translab.workflows.editor import guests, playground
-from translab.workflows.editor.messages import MAX_MESSAGE_CHARACTERS, MESSAGE, Accepted, Export, Reply, failure
+from translab.workflows.editor import errands, guests, playground
+from translab.workflows.editor.messages import MAX_MESSAGE_CHARACTERS, MESSAGE, ModelRequest, Reply, failure
 from translab.workflows.errors import USER_ERRORS
 from translab.workflows.server import access
 
+_LAST_ID = re.compile(r'"id":(\d+)}$')
 _REFUSED = 1008
 _FOR_GUESTS = "That did not work. Please tell the person who sent you this link."
 
@@ -30,23 +32,22 @@ def _identify(socket: WebSocket) -> tuple[bool, guests.Link | None]:
 
 
 async def _handle(text: str, client: int, link: guests.Link | None, replies: asyncio.Queue[Reply]) -> Reply | None:
+    # So that a request which cannot be read still gets its answer.
+    named: Reply = {"id": int(found[1])} if (found := _LAST_ID.search(text[-30:])) else {}
     if len(text) > (MAX_MESSAGE_CHARACTERS if link else 20 * MAX_MESSAGE_CHARACTERS):
-        return {"error": "That request is too large."}
+        return named | {"error": "That request is too large."}
     try:
         message = MESSAGE.validate_json(text)
     except ValidationError as error:
-        return {"error": f"That request is not valid: {error.errors()[0]['msg']}."}
+        return named | {"error": f"That request is not valid: {error.errors()[0]['msg']}."}
     reply: Reply = {"id": message.id, "done": True}
     try:
         if link:
             if wait := link.seconds_to_wait():
                 return reply | {"wait": wait}
             link.check(message)
-        if isinstance(message, Accepted):
-            await run_in_threadpool(playground.record, message, link is not None)
-            return reply
-        if isinstance(message, Export):
-            return reply | {"file": await run_in_threadpool(playground.export, message)}
+        if not isinstance(message, ModelRequest):
+            return reply | await run_in_threadpool(errands.run, message, link is not None)
     except USER_ERRORS as error:
         return reply | failure(error)
     model.ask(client, message, replies.put_nowait)
@@ -55,10 +56,10 @@ async def _handle(text: str, client: int, link: guests.Link | None, replies: asy
 
 async def talk(socket: WebSocket) -> None:
     allowed, link = await run_in_threadpool(_identify, socket)
+    await socket.accept()  # also to refuse, since a browser is not told why a handshake failed
     if not allowed:
         await socket.close(_REFUSED)
         return
-    await socket.accept()
     client, replies = next(_clients), asyncio.Queue[Reply]()
 
     async def pass_on() -> None:

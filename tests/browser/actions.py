@@ -172,3 +172,14 @@ def load_model(page):
 def record_frames(page, frames):
     """Adds what the page's websockets receive to `frames`."""
     page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+
+
+def new_text(page, text, **fields):
+    """In the editor. `fields` are those of the form, such as To."""
+    page.get_by_role("button", name="New text").click()
+    page.get_by_label("Your text").fill(text)
+    for label, value in fields.items():
+        field = page.locator(".field", has=page.get_by_text(label, exact=True)).locator("input, select")
+        field.fill(value) if label == "Name" else field.select_option(label=value)
+    page.get_by_role("button", name="Use this text").click()
+    expect(page.get_by_label("Your text")).to_be_hidden()

@@ -1,41 +1,51 @@
-// The editor's own parts, with a table in place of the model. test_editor.py evaluates this function in a blank page.
-async ({ base, css, word, answers, sentence, settings }) => {
+// The editor's own parts, with the test's functions in place of the server. scripted.py evaluates this in a blank page.
+async ({ base, css, word, mode, settings }) => {
   const load = (name) => import(`${base}/pages/components/${name}.js`);
-  const names = [
-    "dom",
-    "store",
-    ...["connection", "playground", "sentence", "words", "work"].map((n) => `editor/${n}`),
-  ];
-  const parts = Object.assign({}, ...(await Promise.all(names.map(load))));
+  const own = ["connection", "draft", "library", "playground", "sentence", "words"].map((name) => `editor/${name}`);
+  const parts = Object.assign({}, ...(await Promise.all(["dom", "store", ...own].map(load))));
   parts.setWordPattern(word);
   const root = parts.shadowIn(document.body, css);
 
-  window.asked = [];
   const socket = {
     question: null,
     ask(request, onReply) {
-      if (request.action !== "suggest") return;
-      window.asked.push(request);
-      const { prefix, segments = [], finish } = request;
-      const scripted = !finish && answers[[prefix, ...segments].join("|")];
-      const gaps = scripted ? [scripted.slice(prefix.length)] : [...segments.flatMap((text) => [" ", text]), ""];
-      queueMicrotask(() => onReply({ parts: [prefix, ...gaps], device: "cpu", precision: "float32" }));
+      const question = {};
+      this.question = question;
+      window.scriptedModel(request).then((reply) => {
+        if (this.question !== question) return;
+        this.question = null;
+        onReply({ ...reply, device: "cpu", precision: "float32" });
+      });
     },
-    tell() {},
-    forget() {},
+    tell(request, onReply) {
+      let isWanted = true;
+      window.scriptedErrand(request).then((reply) => isWanted && reply && onReply(reply));
+      return () => (isWanted = false);
+    },
+    forget() {
+      this.question = null;
+    },
   };
 
   if (settings) {
-    const work = new parts.Work(new parts.Store("translab:editor:"));
-    new parts.Playground(root, work, socket, new parts.Store("translab:editor:preference:")).configure(settings);
+    const library = new parts.Library(new parts.Store("translab:editor:"), settings.guest_key ? "guest" : "own");
+    const tell = (opened) => setTimeout(() => playground.configure({ ...settings, opened }));
+    const playground = new parts.Playground(
+      root,
+      library,
+      socket,
+      new parts.Store("translab:editor:preference:"),
+      tell,
+    );
+    playground.configure(settings);
     return;
   }
   const current = { ...parts.blankSentence(), source: "A source." };
   const store = { current, passage: { source: current.source }, save() {}, memory: () => [] };
   const connection = new parts.ModelConnection(socket);
   connection.use({ choice: {} });
-  const accepted = (counts) => Object.assign(window, { counts });
-  const editor = new parts.SentenceEditor(store, connection, new Map([["mode", sentence.mode]]), { accepted });
+  const accepted = (counts) => Object.assign(window, { counts, accepted: current.accepted });
+  const editor = new parts.SentenceEditor(store, connection, new Map([["mode", mode]]), { accepted });
   root.append(editor.element);
   editor.open();
 };

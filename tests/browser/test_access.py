@@ -27,6 +27,7 @@ from tests.participants import Person, launch, make_corpus
 from tests.programs import program
 from tests.server import ROOT, Server, free_port, until
 from translab.db.connection import connect as database
+from translab.engine.imt.effort import Effort
 from translab.workflows import demo, studies
 from translab.workflows.editor import guests
 from translab.workflows.server import access
@@ -152,12 +153,11 @@ def passable(server, key, study, model, file):
     return {path for path, passed in results.items() if passed}
 
 
-def editor_reply(server, query, headers, model, **options):
+def editor_reply(server, query, headers, model, changed=None, **options):
     message = {
         "id": 1,
-        "action": "export",
-        "format": "txt",
-        "sentences": [],
+        "action": "accepted",
+        "counts": {"sentence_key": "a" * 32, "protocol": "segment"} | dict.fromkeys(Effort._fields, 1),
         "model": model,
         "source_lang": "en",
         "target_lang": "de",
@@ -170,18 +170,23 @@ def editor_reply(server, query, headers, model, **options):
             additional_headers=headers,
             **options,
         ) as line:
-            line.send(json.dumps(message))
+            line.send(json.dumps(message | (changed or {})))
             return json.loads(line.recv())
     except InvalidStatus, ConnectionClosed:
         return None
 
 
-def test_a_guest_link_s_limits(server):
-    query = "?" + guests.invite(guests.Terms(["allowed"], "en", "de", per_minute=2), 1).split("?")[1]
-    assert editor_reply(server, query, {}, "allowed", origin="http://localhost:1") is None
+def test_a_guest_link_s_limits(server, tmp_path):
+    allowed = str(tmp_path)
+    make_corpus("private")
+    query = "?" + guests.invite(guests.Terms([allowed], "en", "de", per_minute=5), 1).split("?")[1]
+    assert editor_reply(server, query, {}, allowed, origin="http://localhost:1") is None
+    for action in ("lookup", "from corpus", "to corpus"):
+        asked = {"action": action, "corpus": "private", "source": "This", "first": 1, "sentences": [["a", "b"]]}
+        assert editor_reply(server, query, {}, allowed, asked)["error"] == "Guests have no corpora."
     assert "does not include that model" in editor_reply(server, query, {}, "other")["error"]
-    assert "file" in editor_reply(server, query, {}, "allowed")
-    assert 0 < editor_reply(server, query, {}, "allowed")["wait"] <= 60
+    assert editor_reply(server, query, {}, allowed) == {"id": 1, "done": True}
+    assert 0 < editor_reply(server, query, {}, allowed)["wait"] <= 60
 
 
 def test_one_participant_s_link_gives_nothing_of_another_s(server):

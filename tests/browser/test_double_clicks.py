@@ -12,8 +12,10 @@ from tests.served.stand_in import StandIn
 from tests.server import ROOT, until
 from translab.db import simulations, tuned_models
 from translab.db.connection import rows
+from translab.db.editor import set_effort
 from translab.db.jobs import running as running_jobs
 from translab.db.locks import lock
+from translab.engine.imt.effort import Effort
 from translab.workflows import corpora, jobs, studies
 from translab.workflows.editor import guests
 from translab.workflows.models import servers, tuned
@@ -86,7 +88,7 @@ def emptied(server):
 
 
 @pytest.mark.parametrize("by_mouse", [True, False], ids=["mouse", "two requests"])
-def test_every_button_that_changes_something_acts_once(researcher, server, emptied, by_mouse):
+def test_every_button_that_changes_something_acts_once(researcher, server, emptied, by_mouse, tmp_path):
     page, page.by_mouse = researcher, by_mouse
     pressed.clear()
     twice(page, "Load the demo", "Loaded the demo")
@@ -150,20 +152,26 @@ def test_every_button_that_changes_something_acts_once(researcher, server, empti
     delete(page, "Delete the study", "3 participants, with 51 judgments", "Deleted the study", typed=study.name)
     assert [one.name for one in studies.all_studies()] == ["corpus identify (copy)"]
 
-    page.goto(f"{server.url}/playground?model=not/downloaded")
-    unfold(page, "Share with guests")
+    open_page(page, "Playground")
+    unfold(page, "Model and translation memory", "Share with guests")
+    choose(page, "Model", f"Add: {tmp_path}", typed=str(tmp_path))
     for made in (1, 2):
         twice(page, "Make a guest link", "Made a guest link")
         until(lambda: len(guests.links()) >= made)  # noqa: B023
-    twice(page, "Revoke", "no longer works", last=False)
+    delete(page, "Revoke the link", "the link", "no longer works", opener="Revoke")
     assert len(guests.links()) == 1
 
     for name in ("one", "two"):
         add_run(corpus, name)
         tuned_models.add(name, "en", "de", {"model": "base", "corpus": "corpus", "lora": 0})
+    choice = {"model": "m", "source_lang": "en", "target_lang": "de", "protocol": "segment", "guest": True}
+    set_effort({"sentence_key": "a" * 32, **choice, **dict.fromkeys(Effort._fields, 1)})
     open_page(page, "Simulation")
+    unfold(page, "Remove people's effort")
+    delete(page, "Remove the counts", "1 sentence by guests", "Removed the counts", opener="Remove")
+    assert count("editor_efforts") == 0
     open_tab(page, "Runs")
-    delete(page, "Delete the run", "“two: prefix”", "Deleted the run")
+    delete(page, "Delete the run", "“two: Word by word (prefix)”", "Deleted the run")
     assert [run.signature for run in simulations.of_corpus(corpus.id)] == ["one"]
     open_page(page, "Fine-tuning")
     delete(page, "Delete the model", "“one”", "Deleted the model")

@@ -1,28 +1,17 @@
-"""The editor with a store, a connection and a model that are made up: its costs, its words and its stored work."""
+"""The editor's costs and words are those of the simulated users."""
 
-import json
-from pathlib import Path
+import random
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.scripted import Editor, by_table
 from translab.engine.imt.constraints import Constraint
 from translab.engine.imt.effort import Effort
 from translab.engine.imt.user import USERS
-from translab.engine.languages import text_attributes
-from translab.engine.words import browser_word, split_words
-from translab.pages.routes import modules
+from translab.engine.words import WORD, browser_word, shared_start, split_words
 
-SCRIPT = Path(__file__).with_name("scripted_editor.js").read_text(encoding="utf-8").partition("\n")[2].rstrip(";\n")
-POINT = """(ghost, offset) => {
-    const range = document.createRange();
-    range.setStart(ghost.firstChild, offset);
-    range.setEnd(ghost.firstChild, offset + 1);
-    const { left, top, height } = range.getBoundingClientRect();
-    return [left + 1, top + height / 2];
-}"""
-ENTER, ONLY_TYPED, ACCEPT = ("key", "Enter"), ("key", "Control+Enter"), ("press", "Accept")
-MERGE = ("press", "Merge with the segment before")
+ENTER, ONLY_TYPED, ACCEPT, MERGE = ("key", "Enter"), ("key", "Control+Enter"), ("accept",), ("press", "Merge")
 
 # The wanted text, the model's answer to each prefix, what a person does, and the word strokes, mouse actions and keys.
 CASES = {
@@ -51,23 +40,41 @@ CASES = {
         (
             "Die große Brücke steht",
             {"": "Die neue Brücke steht"},
-            [("keep", "Die"), ("keep", "Brücke", "steht"), ("correct", "neue", "große"), ACCEPT],
+            [("keep", "Die"), ("keep", "Brücke", "steht"), ("correct", "neue", "große\n"), ACCEPT],
             (1, 5, 5),
         ),
         ("Die Brücke", {"": "Die alte Brücke"}, [("keep", "Die"), ("keep", "Brücke"), MERGE, ACCEPT], (0, 4, 0)),
         ("Die Brücke", {"": "Die sehr alte Brücke"}, [("keep", "Die"), ("keep", "Brücke"), MERGE, ACCEPT], (0, 5, 0)),
-        ("Brücke", {"": "Die alte Brücke"}, [("keep", "Brücke"), ("press", "Start here"), ACCEPT], (0, 4, 0)),
+        ("Brücke", {"": "Die alte Brücke"}, [("keep", "Brücke"), ("press", "Start at “Brücke”"), ACCEPT], (0, 4, 0)),
         (
             "Die alte Brücke",
             {"": "Die alte Brücke steht noch"},
-            [("keep", "Die", "Brücke"), ("press", "End here"), ACCEPT],
+            [("keep", "Die", "Brücke"), ("press", "End after “Brücke”"), ACCEPT],
             (0, 4, 0),
+        ),
+        (
+            "Die alte große",
+            {"": "Die alte neue"},
+            [("keep", "Die", "neue"), ("correct", "neue", "große\n"), ACCEPT],
+            (1, 4, 5),
         ),
         (
             "Die alte große",
             {"": "Die alte neue"},
             [("keep", "Die", "neue"), ("correct", "neue", "große"), ACCEPT],
             (1, 4, 5),
+        ),
+        (
+            "Die alte Brücke",
+            {"": "Die alte Brücke steht"},
+            [("keep", "Die"), ("extend", "Brücke"), ("press", "End after"), ACCEPT],
+            (0, 4, 0),
+        ),
+        (
+            "Ein Gebäude steht",
+            {"": "Ein Haus steht"},
+            [("keep", "Ein"), ("correct", "Haus", "Gebäude"), ("keep", "steht"), ACCEPT],
+            (1, 4, 7),
         ),
     ],
 }
@@ -88,35 +95,6 @@ def page(visitor, server):
     return visitor(f"{server.url}/_stcore/health")
 
 
-def mount(page, answers=None, **what):
-    release = modules.release()
-    css = release.files["pages/components/base.css"] + release.files["pages/components/editor/style.css"]
-    shared = {"base": f"/modules/{release.version}", "css": css, "word": browser_word(), "answers": answers or {}}
-    page.evaluate(SCRIPT, shared | what)
-
-
-def act(page, action, *arguments):
-    def word(text):
-        return page.locator(".words").get_by_role("button", name=text, exact=True)
-
-    match action, *arguments:
-        case "point", offset:
-            page.mouse.click(*page.locator(".ghost").evaluate(POINT, offset))
-        case "type", text:
-            page.get_by_label("Translation", exact=True).press_sequentially(text)
-        case "key", key:
-            page.get_by_label("Translation", exact=True).press(key)
-        case "press", name:
-            page.get_by_role("button", name=name, exact=True).click()
-        case "keep", only:
-            word(only).click()
-        case "keep", first, last:
-            word(first).drag_to(word(last))
-        case "correct", wrong, right:
-            word(wrong).click()
-            page.keyboard.type(f"{right}\n")
-
-
 @pytest.mark.parametrize(
     ("protocol", "wanted", "answers", "actions", "costs"),
     [(protocol, *case) for protocol, cases in CASES.items() for case in cases],
@@ -129,12 +107,13 @@ def test_a_person_and_the_simulated_user_pay_the_same(page, protocol, wanted, an
     simulated = Effort.of(wanted, corrections)
     assert simulated[:3] == costs
 
-    mount(page, answers, sentence={"mode": "segment" if protocol == "segment" else "prefix"})
+    editor = Editor(page, by_table(answers))
+    editor.mount(mode="segment" if protocol == "segment" else "prefix")
     for action in actions:
-        act(page, *action)
+        editor.act(*action)
     counts = page.evaluate("counts")
     assert counts.pop("protocol").startswith(protocol)
-    assert Effort(**counts) == simulated
+    assert (page.evaluate("accepted"), Effort(**counts)) == (wanted, simulated)
 
 
 def test_words_are_the_engines(page):
@@ -144,98 +123,115 @@ def test_words_are_the_engines(page):
     assert found == [split_words(text) for text in TEXTS]
 
 
-def open_playground(page, stored=None, target_lang="de", guest_key=None):
-    for key, value in (stored or {}).items():
-        page.evaluate(
-            "([key, value]) => localStorage.setItem(key, value)", [f"translab:editor:{key}", json.dumps(value)]
+SCRIPTS = {
+    "de": ["Die", "Brücke", "Brot", "wird", "wir", "früh", "gebaut", "3", "Öl"],
+    "ar": ["الجسر", "الجديد", "سيفتح", "في", "العام", "القادم"],
+    "zh": ["新", "桥", "明年", "开放", "。"],
+}
+
+
+def babbling(language):
+    """A model whose suggestion is random, but the same for the same prefix."""
+    words, space = SCRIPTS[language], "" if language == "zh" else " "
+
+    def suggestion(prefix):
+        rng, begun = random.Random(prefix), prefix.rpartition(" ")[2]
+        rest = [word[len(begun) :] for word in words if word.startswith(begun)] or [""]
+        return prefix + rng.choice(rest) + "".join(space + word for word in rng.choices(words, k=rng.randint(0, 3)))
+
+    return suggestion
+
+
+def opened_in(page, language, suggestion):
+    editor = Editor(page, lambda prefix, **_: [prefix, suggestion(prefix)[len(prefix) :]])
+    text = {
+        "id": "t",
+        "name": "t",
+        "source_lang": "en",
+        "target_lang": language,
+        "sentences": [{"id": "a" * 32, "source": "A."}],
+    }
+    editor.open({"own:text:t": text})
+    expect(editor.input).to_have_css("direction", "rtl" if language == "ar" else "ltr")
+    return editor
+
+
+def stored(page):
+    return page.evaluate(f"JSON.parse(localStorage['translab:editor:own:sentence:{'a' * 32}'])")
+
+
+def compose(page, characters, keys):
+    """As an input method writes: each key changes a draft, and one more turns it into characters."""
+    session = page.context.new_cdp_session(page)
+    for size in range(1, keys + 1):
+        session.send("Input.imeSetComposition", {"text": "q" * size, "selectionStart": size, "selectionEnd": size})
+    session.send("Input.insertText", {"text": characters})
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("language", SCRIPTS)
+def test_random_edits_give_pythons_text_and_counts(page, language, seed):
+    rng, suggest, letters = random.Random(seed), babbling(language), "".join(SCRIPTS[language]) + "   ,"
+    editor, typed, shown = opened_in(page, language, suggest), "", suggest("")
+    keys, mouse, struck = 0, 0, set()
+    for _ in range(30):
+        editor.settled()
+        expect(page.locator(".ghost")).to_have_text(shown[len(typed) :])
+        ahead = next((word for word in WORD.finditer(shown) if word.end() > len(typed)), None)
+        action, written = (
+            rng.choice(["key", "key", "agree", "delete", "paste", "compose", "tab", "point", "reload"]),
+            "",
         )
-    page.reload()
-    settings = {
-        "choice": {"source_lang": "en", "target_lang": target_lang},
-        "guest_key": guest_key,
-        "example": "An example.",
-        "watched": ["", ""],
-        "memory": [],
-        "most_remembered": 400,
-    }
-    mount(page, settings=settings | text_attributes("en", target_lang))
+        editor.input.focus()
+        if action in ("key", "agree"):
+            page.keyboard.type(
+                written := shown[len(typed) :][:1] if action == "agree" and ahead else rng.choice(letters)
+            )
+            keys += 1
+        elif action == "paste":
+            page.keyboard.insert_text(written := rng.choice(SCRIPTS[language]))
+            keys += 1
+        elif action == "compose" and ahead:
+            compose(page, written := rng.choice([shown[len(typed) : ahead.end()], *SCRIPTS[language][:2]]), 2)
+            keys += 3
+        elif action == "delete" and typed:
+            page.keyboard.press("Backspace")
+            typed, keys = typed[:-1], keys + 1
+        elif action == "tab" and ahead:
+            page.keyboard.press("Tab")
+            typed, keys = shown[: ahead.end() + (shown[ahead.end() :][:1] == " ")], keys + 1
+        elif action == "point" and ahead and ahead.end() - 1 > len(typed) and shown[len(typed) :].isalpha():
+            editor.act("point", ahead.end() - 1 - len(typed))
+            typed, mouse = shown[: ahead.end() - 1], mouse + 1
+        elif action == "reload":
+            editor.open()
+            editor.input.press("End")
+            shown = suggest(typed)
+        typed += written
+        if written and not shown.startswith(typed):
+            struck.add(next((word.start() for word in WORD.finditer(typed) if word.end() == len(typed)), len(typed)))
+        if not shown.startswith(typed) or (action == "compose" and written):
+            shown = suggest(typed)
+        expect(editor.input).to_have_value(typed)
+    editor.act("accept")
+    final = shown.strip()
+    assert stored(page)["accepted"] == final
+    assert Effort(**stored(page)["counts"]) == (len(struck), mouse + 1, keys, len(split_words(final)), len(final))
 
 
-def rows(page):
-    return [row.locator(".text").all_inner_texts() for row in page.locator(".row").all()]
-
-
-def as_in_0_1(mode="type", source="The bridge is old.", **fixed):
-    finished = [
-        {"source": "Thank you.", "translation": "Danke."},
-        {"source": "It rains. We stay\nat home.", "translation": "Bei Regen bleiben wir daheim."},
-        {"source": "Thank you.", "translation": "Vielen Dank."},
-        {"source": "", "translation": "Ohne Quelle."},
-    ]
-    fixed = {"prefix": "", "segments": [], "complete": False, "finish": False} | fixed
-    return {"work": {"source": source, "mode": mode, "fixed": fixed, "finished": finished}}
-
-
-ACCEPTED_IN_0_1 = [
-    ["Thank you.", "Danke."],
-    ["It rains. We stay at home.", "Bei Regen bleiben wir daheim."],
-    ["Thank you.", "Vielen Dank."],
-    ["…", "Ohne Quelle."],
-]
-
-
-def test_work_from_0_1_opens_whole_and_once(page):
-    open_playground(page, as_in_0_1(prefix="Die Brü"), guest_key="guest")
-    assert rows(page) == [["An example.", ""]]
-    for _ in range(2):
-        open_playground(page)
-        assert rows(page) == [*ACCEPTED_IN_0_1, ["The bridge is old.", ""]]
-        expect(page.get_by_label("Translation", exact=True)).to_have_value("Die Brü")
-    open_playground(page, target_lang="fr")
-    assert rows(page) == [["An example.", ""]]
-
-
-def test_segments_from_0_1_keep_their_gaps(page):
-    open_playground(page, as_in_0_1("words", prefix="Die", segments=["ist sehr", "alt."], complete=True, finish=True))
-    (asked,) = page.evaluate("asked")
-    assert (asked["prefix"], asked["segments"], asked["finish"]) == ("Die", ["ist sehr", "alt."], True)
-
-
-def test_work_from_0_1_joins_a_text_that_is_there(page):
-    open_playground(page, as_in_0_1(source="") | {":en:de:text": "Thank you. Goodbye."})
-    assert rows(page) == [["Thank you.", ""], ["Goodbye.", ""], *ACCEPTED_IN_0_1]
-
-
-def test_work_from_0_1_outlasts_a_full_storage(page):
-    page.add_init_script(
-        """const setItem = Storage.prototype.setItem;
-        Storage.prototype.setItem = function (key, value) {
-            if (location.search && key.includes(":sentence:")) throw new DOMException("", "QuotaExceededError");
-            setItem.call(this, key, value);
-        }"""
-    )
-    address = page.url
-    for query, stored in (("?full", as_in_0_1(source="")), ("", None)):
-        page.goto(address + query)
-        open_playground(page, stored)
-        assert rows(page) == ACCEPTED_IN_0_1
-
-
-def test_work_from_0_2_opens_whole(page):
-    blank = {"rejected": None, "words": None, "finish": False, "struck": [], "accepted": None, "unreported": None}
-    counts = {"keystrokes": 2, "mouse_actions": 1, "word_strokes": 1, "words": 2, "characters": 6}
-    first = blank | {"key": "a" * 32, "typed": "Danke.", "accepted": "Danke.", "keys": 2, "mouse": 1, "counts": counts}
-    stored = {
-        ":en:de:text": "Thank you. Thank you.",
-        ":en:de:place": 1,
-        ":en:de:memory": [["a" * 32, "Danke."]],
-        ":en:de:sentence:1:Thank you.": first,
-        ":en:de:sentence:2:Thank you.": blank | {"key": "b" * 32, "typed": "Vie", "keys": 3, "mouse": 0},
-        "preference:shade": False,
-    }
-    open_playground(page, stored)
-    assert rows(page) == [["Thank you.", "Danke."], ["Thank you.", ""]]
-    expect(page.get_by_label("Translation", exact=True)).to_have_value("Vie")
-    expect(page.locator('[data-counter="Keystrokes"] b')).to_have_text("5")
-    expect(page.get_by_label("Shade doubtful words")).not_to_be_checked()
-    assert page.evaluate("asked")[0]["memory"] == ["Danke."]
+@pytest.mark.parametrize("seed", range(4))
+def test_the_simulated_users_own_keys_cost_the_same_in_the_editor(page, seed):
+    rng, suggest = random.Random(seed), babbling("de")
+    wanted = " ".join(rng.choices(SCRIPTS["de"], k=5))
+    editor, user, typed, corrections = opened_in(page, "de", suggest), USERS["character"](wanted), "", []
+    while (correction := user.correct(shown := suggest(typed))) and correction.typed:
+        if (right := shared_start(shown, wanted)) > len(typed):
+            editor.act("point", right - len(typed)) if right < len(shown) else editor.act("point at the end")
+        editor.act("type", correction.typed)
+        typed = correction.constraint.prefix
+        corrections.append(correction)
+    if correction and len(typed) < len(wanted):
+        editor.act("point", len(wanted) - len(typed))
+    editor.act(*(ONLY_TYPED if correction else ENTER))
+    assert stored(page)["accepted"] == wanted
+    assert Effort(**stored(page)["counts"]) == Effort.of(wanted, [*corrections, *filter(None, [correction])])

@@ -71,7 +71,7 @@ def test_a_failed_fetch_is_tried_again(visitor, fail):
     expect(page.locator(".survey")).to_have_count(1)
 
 
-def test_tabs_left_open_across_an_upgrade(visitor, upgrade):
+def test_tabs_left_open_across_an_upgrade(visitor, upgrade, tmp_path):
     study = launch()
     answering, loading, guest = visitor(studies.link(study)), visitor(None), visitor(None)
     advance_to(answering, "item-2")
@@ -80,7 +80,7 @@ def test_tabs_left_open_across_an_upgrade(visitor, upgrade):
     with loading.expect_request(old):
         loading.goto(studies.link(study))
     follow_runs(guest)
-    guest.goto(guests.invite(guests.Terms(["/no/such/model"], "en", "de"), 1))
+    guest.goto(guests.invite(guests.Terms([str(tmp_path)], "en", "de"), 1))
     typed = guest.get_by_label("Translation", exact=True)
     typed.fill("Der Ausschuss")
 

@@ -7,16 +7,18 @@ from playwright.sync_api import expect
 from tests.browser.actions import (
     PHONE,
     choose,
+    download,
     enter,
     jobs_ended,
     load_model,
+    new_text,
     open_page,
     open_tab,
     press,
     record_frames,
+    unfold,
 )
-from translab.corpus.files import File
-from translab.corpus.formats import read_sheet
+from tests.server import until
 from translab.corpus.sheets import Texts
 from translab.db.connection import rows
 from translab.workflows.corpora import imports
@@ -25,12 +27,6 @@ from translab.workflows.editor import guests
 SLOW = 180_000
 MODEL = "google-t5/t5-small"
 BRIDGE = "The new bridge opens next year."
-
-
-def paste(page, text):
-    page.get_by_role("button", name="Paste a text").click()
-    page.get_by_label("Your text").fill(text)
-    page.get_by_role("button", name="Use this text").click()
 
 
 def counter(page, name):
@@ -45,7 +41,7 @@ def word(page, text):
 def editor(researcher):
     open_page(researcher, "Playground")
     load_model(researcher)
-    paste(researcher, f"{BRIDGE} Dr. Smith is <b>here</b>.")
+    new_text(researcher, f"{BRIDGE} Dr. Smith is <b>here</b>.")
     expect(researcher.locator(".ghost")).to_have_text("Die neue Brücke öffnet im nächsten Jahr.", timeout=SLOW)
     return researcher
 
@@ -88,15 +84,11 @@ def test_typing(editor, server):
     accepted = editor.locator(".result").first.inner_text()
     assert accepted.startswith("Die neue Brücke wird bald ")
 
-    for label, name in (("TMX", "a.tmx"), ("XLIFF", "a.xlf"), ("Text", None)):
-        with editor.expect_download() as download:
-            editor.get_by_role("button", name=f"Export as {label}").click()
-        content = download.value.path().read_bytes()
-        if name:
-            texts = read_sheet(File(name, content), imports.reading_of("en", "de")).texts()
-            assert next(zip(texts.sources, *texts.humans.values(), strict=True)) == (BRIDGE, accepted)
-        else:
-            assert content.decode() == f"{accepted}\n\n"
+    assert (
+        download(editor, "Export as Text").path().read_text()
+        == f"{accepted} [[untranslated: Dr. Smith is <b>here</b>.]]\n"
+    )
+    until(lambda: rows("SELECT * FROM editor_efforts"))
     (effort,) = rows("SELECT * FROM editor_efforts WHERE protocol = 'character + assist'")
     assert (effort["keystrokes"], effort["mouse_actions"], effort["characters"]) == (23, 3, len(accepted))
 
@@ -125,14 +117,14 @@ def test_segments(editor):
     expect(words.locator(".word.typed")).to_have_text(["große"])
     expect(words).to_have_attribute("aria-busy", "false")
     expect(counter(editor, "Mouse actions")).to_have_text("3")
-    editor.get_by_role("button", name="Merge with the segment before").click()
+    editor.get_by_role("button", name="Merge “große” and “nächsten”").click()
     expect(words).to_contain_text("große nächsten Jahr")
     editor.get_by_role("button", name="Undo").click()
     word(editor, "Brücke").click()
     editor.get_by_role("button", name="Not this word").click()
     expect(words.locator(".selected")).not_to_have_text("Brücke")
     expect(words).to_have_attribute("aria-busy", "false")
-    editor.get_by_role("button", name="End here").click()
+    editor.get_by_role("button", name="End after").click()
     expect(words).to_have_attribute("aria-busy", "false")
     editor.get_by_role("button", name="Accept", exact=True).click()
     editor.reload()
@@ -148,11 +140,13 @@ def test_watching_simulating_and_replaying(editor):
 
     imports.store("two", "en", "de", Texts([BRIDGE, "Thank you."], {"ref": ["Die Brücke kommt bald.", "Danke."]}, {}))
     editor.reload()
-    choose(editor, "Text", "two")
+    editor.get_by_role("button", name="New text").click()
+    editor.get_by_label("Or take a corpus").select_option(label="two")
+    editor.get_by_role("button", name="Use this text").click()
     expect(editor.get_by_text("Sentence 1 of 2")).to_be_visible()
     open_page(editor, "Simulation")
-    for protocol in ("segment", "character + assist"):
-        editor.get_by_role("button", name=protocol, exact=True).click()
+    for protocol in ("Keeping segments", "with the assist"):
+        editor.get_by_role("button", name=protocol).click()
     press(editor, "Simulate")
     jobs_ended(editor)
     expect(editor.get_by_role("columnheader", name="WSR")).to_be_visible()
@@ -171,17 +165,25 @@ def test_guests_are_limited_and_apart(editor, visitor):
     traffic = []
     record_frames(second, traffic)
     second.reload()
-    paste(first, "My secret is safe.")
+    new_text(first, "My secret is safe.")
     expect(first.locator(".ghost")).to_contain_text("Geheimnis", timeout=SLOW)
     expect(second.locator(".ghost")).to_contain_text("Brücke")
     assert not any("Geheimnis" in frame or "secret" in frame for frame in map(str, traffic))
     assert first.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    paste(second, "word " * 20)
+    new_text(second, "word " * 20)
     expect(second.get_by_role("alert")).to_contain_text("allows 80 characters")
     press(editor, "Revoke")
+    press(editor, "Revoke the link")
     first.get_by_label("Translation", exact=True).press_sequentially("Qq")
-    expect(first.get_by_text("Your text is kept")).to_be_visible()
-    expect(visitor(link).get_by_text("This link does not work")).to_be_visible()
+    expect(first.get_by_text("Your access has ended")).to_be_visible()
+    first.get_by_role("button", name="Accept", exact=True).click()
+    for address in (None, link, guests.invite(guests.Terms([MODEL], "en", "de"), 1)):
+        if address:
+            first.goto(address)
+        assert download(first, "Export as Text").path().read_text() == "Qq\n"
+    stranger = visitor(link)
+    expect(stranger.get_by_text("This link does not work")).to_be_visible()
+    expect(stranger.get_by_role("button", name="My texts")).to_be_hidden()
 
 
 def test_right_to_left_text_and_a_refused_pair(visitor):
@@ -195,9 +197,41 @@ def test_right_to_left_text_and_a_refused_pair(visitor):
 
 
 def test_the_model_loads_when_the_page_opens_on_an_accepted_sentence(editor):
-    paste(editor, "Thank you.")
+    new_text(editor, "Thank you.")
     expect(editor.locator(".ghost")).to_contain_text("Dank")
     editor.get_by_role("button", name="Accept", exact=True).click()
     editor.reload()
     expect(counter(editor, "Device")).to_contain_text(re.compile("CPU|CUDA"))
     expect(editor.get_by_label("Loading the model")).to_be_hidden()
+
+
+def test_a_memory_and_a_term_lead_and_outlast_another_page(editor):
+    sources = ["Delete the selected file now", "Thank you."]
+    imports.store(
+        "memory", "en", "de", Texts(sources, {"ref": ["Markierte Datei jetzt entfernen", "Besten Dank auch."]}, {})
+    )
+    editor.reload()
+    unfold(editor, "Model and translation memory")
+    choose(editor, "Translation memory", "memory")
+    new_text(editor, f"Thank you. Delete the selected image now\n{BRIDGE}", To="Austrian German")
+    typed, ghost = editor.get_by_label("Translation", exact=True), editor.locator(".ghost")
+    open_page(editor, "Overview")
+    open_page(editor, "Playground")
+    expect(ghost).to_have_text("Besten Dank auch.")
+    expect(editor.locator(".match")).to_contain_text("100% match")
+    assert ghost.bounding_box()["y"] < 500
+    typed.press("Enter")
+    expect(editor.locator(".match del")).to_have_text("file")
+    expect(editor.locator(".match ins")).to_have_text("image")
+    expect(ghost).to_have_text(re.compile(r"Markierte\w? Bild\w* jetzt entfernen"))
+    expect(counter(editor, "Keystrokes")).to_have_text("0")
+
+    editor.locator(".row").last.click()
+    editor.locator(".source").dblclick(position={"x": 95, "y": 12})
+    editor.get_by_role("button", name="Terms").click()
+    expect(editor.get_by_label("Term", exact=True)).to_have_value("bridge")
+    editor.keyboard.type("Überführung\n")
+    expect(ghost).to_contain_text("neue Überführung")
+    typed.press_sequentially("Der neue Steg ")
+    expect(editor.locator(".typing")).to_have_attribute("aria-busy", "false")
+    expect(ghost).not_to_contain_text("Überführung")

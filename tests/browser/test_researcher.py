@@ -259,5 +259,6 @@ def test_from_an_upload_to_scores_and_a_tuned_model(researcher, tmp_path):
     jobs_ended(page)
     expect(page.get_by_text("houses was trained on 11 pairs")).to_be_visible()
     open_page(page, "Playground")
+    page.get_by_text("Model and translation memory").click()
     choose(page, "Model", "houses")
     expect(page.locator(".typing")).to_be_visible()

@@ -12,7 +12,7 @@ from translab.engine.imt.user import USERS
 from translab.workflows.editor.messages import ModelRequest, OtherWord, Reply
 
 if TYPE_CHECKING:
-    from translab.engine.imt.translator import Sentence
+    from translab.engine.imt.sentence import Sentence
     from translab.engine.served import ServedSentence
 
 Tell = Callable[[Reply], None]  # sends a reply without giving up the turn
@@ -23,11 +23,18 @@ _FIXED = {"prefix", "segments", "complete", "finish", "reject", "beams"}
 
 def _suggest(sentence: Sentence, request: ModelRequest, tell: Tell) -> Iterator[Reply]:
     if request.assist and not (request.segments or request.reject or request.complete or request.finish):
-        ask = partial(sentence.autocomplete, request.prefix, request.memory, beams=request.beams)
+        ask = partial(
+            sentence.autocomplete,
+            request.prefix,
+            request.memory,
+            beams=request.beams,
+            matches=request.matches,
+            terms=request.terms,
+        )
         found = ask(on_start=lambda text: tell({"start": text}))
     else:
         fixed = request.model_dump(include=_FIXED)
-        ask = partial(sentence.suggest, **fixed)
+        ask = partial(sentence.suggest, **fixed, terms=request.terms)
         found = ask()
     yield {"parts": found.parts(len(request.prefix)), "cut_off": found.cut_off}
     shaded = ask(confidence=True)

@@ -7,7 +7,11 @@ from dataclasses import dataclass
 from translab.db import editor
 from translab.engine import InputError
 from translab.engine.languages import standard_tag
-from translab.workflows.editor.messages import Choice, ModelRequest
+from translab.engine.models.downloads import check_exists
+from translab.workflows.editor import example
+from translab.workflows.editor.messages import Choice, Message, ModelRequest
+from translab.workflows.models import servers
+from translab.workflows.models.names import locate
 from translab.workflows.server.access import base_url, new_token, token_hash
 
 MOST_BEAMS = 4
@@ -40,8 +44,10 @@ class Link:
     terms: Terms
     expires_at: float
 
-    def check(self, message: Choice) -> None:
+    def check(self, message: Message) -> None:
         terms = self.terms
+        if not isinstance(message, Choice):
+            return
         if message.model not in terms.models or (message.source_lang, message.target_lang) != (
             terms.source_lang,
             terms.target_lang,
@@ -52,6 +58,7 @@ class Link:
                 raise InputError("Guests cannot change the model's prompt.")
             if message.beams > MOST_BEAMS:
                 raise InputError(f"Guests may use a beam width of up to {MOST_BEAMS}.")
+            message.matches = [one for one in message.matches if len(one[0]) + len(one[1]) <= 4 * terms.characters]
             target = len(message.prefix) + len(message.reference) + sum(map(len, message.segments))
             if len(message.source) > terms.characters or target > 3 * terms.characters:
                 raise InputError(
@@ -74,6 +81,13 @@ def invite(terms: Terms, days: int) -> str:
     """The link is shown only now, since only its hash is stored."""
     if not 1 <= days <= 365:
         raise InputError("A guest link works for 1 to 365 days.")
+    if terms.characters < example.LONGEST:
+        raise InputError(f"Allow at least {example.LONGEST} characters a sentence, which the editor's example needs.")
+    for model in terms.models:
+        if servers.is_served(model):
+            servers.served(model)
+        else:
+            check_exists(locate(model))
     token = new_token()
     editor.add_link(token_hash(token), vars(terms), days * 24 * 3600)
     return f"{base_url()}/guest?key={token}"

@@ -5,22 +5,30 @@ Each request holds its whole constraint, so a new process can carry on from any 
 
 from typing import Annotated, Literal, TypedDict
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import Base64Bytes, BaseModel, Field, TypeAdapter
 
 from translab.engine import InputError
 from translab.engine.imt.effort import ReplayTurn
+from translab.engine.imt.matches import MOST_MATCHES
 from translab.engine.prompts import MAX_CONTEXT
+
+MAX_MESSAGE_CHARACTERS = 1_000_000
+LONGEST_TEXT, LONGEST_SENTENCE = 200_000, 5000
 
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 
-MAX_MESSAGE_CHARACTERS = 1_000_000
+Sentence = Annotated[str, Field(max_length=LONGEST_SENTENCE)]
+Key = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]  # of a sentence; random, so only its browser knows it
 
 
-class Choice(BaseModel):
+class Addressed(BaseModel):
     id: int
-    model: str = Field(min_length=1, max_length=500)
     source_lang: str = Field(max_length=35)
     target_lang: str = Field(max_length=35)
+
+
+class Choice(Addressed):
+    model: str = Field(min_length=1, max_length=500)
 
 
 class RequestPrompt(TypedDict):
@@ -42,13 +50,15 @@ class ModelRequest(Choice):
     beams: int = 1
     assist: bool = False
     memory: list[str] = []
+    matches: list[tuple[Sentence, Sentence]] = Field([], max_length=MOST_MATCHES)
+    terms: list[tuple[Sentence, Sentence]] = Field([], max_length=20)
     prompt: RequestPrompt | None = None
     context: list[str] = Field([], max_length=MAX_CONTEXT)  # the sources before this one
     reference: str = ""  # what the simulated user wants, for "watch"
 
 
 class Counts(BaseModel):
-    sentence_key: str = Field(pattern=r"^[0-9a-f]{32}$")
+    sentence_key: Key
     protocol: Literal["character", "character + assist", "segment"]
     word_strokes: Count
     mouse_actions: Count
@@ -62,13 +72,43 @@ class Accepted(Choice):
     counts: Counts
 
 
-class Export(Choice):
-    action: Literal["export"]
-    format: Literal["txt", "tmx", "xlf"]
+class Discarded(Addressed):
+    action: Literal["discarded"]
+    keys: list[Key] = Field(max_length=10_000)
+
+
+class Split(Addressed):
+    action: Literal["split"]
+    text: str = Field(max_length=LONGEST_TEXT)
+
+
+class Lookup(Addressed):
+    action: Literal["lookup"]
+    source: Sentence
+    own: list[tuple[Sentence, Sentence]] = []  # the user's accepted pairs, the latest last
+    corpus: str | None = None
+
+
+class GlossaryFile(Addressed):
+    action: Literal["glossary"]
+    name: str = Field(max_length=255)
+    content: Base64Bytes
+
+
+class FromCorpus(Addressed):
+    action: Literal["from corpus"]
+    corpus: str
+    first: Annotated[int, Field(ge=1)]
+
+
+class ToCorpus(Addressed):
+    action: Literal["to corpus"]
+    corpus: str
     sentences: list[tuple[str, str | None]]  # each source, and its translation if that was accepted
 
 
-Message = ModelRequest | Accepted | Export
+Errand = Accepted | Discarded | Split | Lookup | GlossaryFile | FromCorpus | ToCorpus  # they need no model
+Message = ModelRequest | Errand
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="action")])
 
 
@@ -81,6 +121,20 @@ class OtherWord(TypedDict):
     word: str
     probability: float
     prefix: str  # the translation up to and including the word
+
+
+class FoundMatch(TypedDict):
+    source: str
+    translation: str
+    percent: int
+    origin: str  # the corpus, or nothing for the user's own
+    differences: list[tuple[str, str]]  # of its source from the one at hand, if it is close
+
+
+class SourceSentence(TypedDict, total=False):
+    source: str
+    gap: str  # the white space after it
+    document: str
 
 
 class Reply(TypedDict, total=False):
@@ -101,7 +155,10 @@ class Reply(TypedDict, total=False):
     alternatives: list[OtherWord]
     protocol: str  # of the simulated user whose `turn` it is
     turn: ReplayTurn
-    file: str  # an export's content
+    matches: list[FoundMatch]
+    sentences: list[SourceSentence]
+    terms: list[tuple[str, str]]
+    note: str  # on what was read or saved
 
 
 def failure(error: Exception) -> Reply:

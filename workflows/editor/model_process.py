@@ -26,7 +26,7 @@ from translab.workflows.models import servers
 from translab.workflows.server import children
 
 if TYPE_CHECKING:
-    from translab.engine.imt.translator import Sentence
+    from translab.engine.imt.sentence import Sentence
     from translab.engine.served import ServedSentence
 
 _PROGRESS_SECONDS = 0.5

@@ -1,4 +1,4 @@
-"""The web process's side of the playground. The models are in one child process, which is restarted when it dies."""
+"""The web process's side of the playground's models. They are in one child process, which is restarted when it dies."""
 
 import asyncio
 import json
@@ -6,10 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from translab.corpus import tmx, xliff
-from translab.corpus.sheets import Entry
-from translab.db import editor
-from translab.workflows.editor.messages import Accepted, Export, ModelRequest, Reply
+from translab.workflows.editor.messages import ModelRequest, Reply
 from translab.workflows.server import children
 
 _STOPPED = "The model's process stopped twice. Your text is kept."
@@ -17,25 +14,6 @@ _KILLED = (
     "The system ended the model's process twice, perhaps for lack of memory. Your text is kept; try a smaller model."
 )
 _SIGKILL = 9
-
-
-def record(accepted: Accepted, guest: bool) -> None:
-    choice = accepted.model_dump(include={"model", "source_lang", "target_lang"})
-    editor.set_effort(accepted.counts.model_dump() | choice | {"guest": guest})
-
-
-def export(request: Export) -> str:
-    """In text, an unfinished sentence is an empty line, so that the file stays aligned with its source."""
-    languages = request.source_lang, request.target_lang
-    entries = [
-        Entry(line, source, {} if text is None else {"translation": text})
-        for line, (source, text) in enumerate(request.sentences, 1)
-    ]
-    if request.format == "tmx":
-        return tmx.write([entry for entry in entries if entry.translations], *languages, ["translation"]).decode()
-    if request.format == "xlf":
-        return xliff.write(entries, *languages).decode()
-    return "".join(" ".join((text or "").splitlines()) + "\n" for _, text in request.sentences)
 
 
 @dataclass

@@ -33,6 +33,7 @@ __all__ = ["JOB_TYPES", "Job"]
 
 _RETRIES = 2
 _STARTING_SECONDS = 60
+_WAITING_SECONDS = 0.25
 _CANCELLED = "Cancelled. What was finished is kept."
 _STOPPED = "The job stopped unexpectedly, perhaps for lack of memory. Resume it to go on from where it was."
 
@@ -73,8 +74,7 @@ def _launch(job_id: int) -> None:
 def revive() -> None:
     """Restart the jobs whose process died, or mark them as failed if that keeps happening."""
     for job in jobs.running():
-        starting = job.pid is None and time.time() < job.launched_at + _STARTING_SECONDS
-        if starting or is_held(f"job-{job.id}"):
+        if _is_starting(job) or is_held(f"job-{job.id}"):
             continue
         if not job.retries:
             jobs.end(job.id, "failed", _STOPPED)
@@ -119,11 +119,23 @@ def cancel(job: Job) -> None:
                 member.terminate()
 
 
+def _is_starting(job: Job) -> bool:
+    return job.pid is None and time.time() < job.launched_at + _STARTING_SECONDS
+
+
+def _is_ahead(other: Job, job: Job) -> bool:
+    """A lock alone would go to whichever process asks first."""
+    is_earlier = (other.launched_at, other.id) < (job.launched_at, job.id)
+    return is_earlier and job.state == "running" and (_is_starting(other) or is_held(f"job-{other.id}"))
+
+
 def run_in_background(job_id: int) -> None:
-    """The child's side. Jobs take turns, since each uses every core, and give way to participants."""
+    """The child's side. Jobs take turns in their order, since each uses every core, and give way to participants."""
     children.lower_priority(15)
     with lock(f"job-{job_id}"), suppress(*USER_ERRORS):  # the job's row has the message
         jobs.set_process(job_id, os.getpid())
+        while any(_is_ahead(other, get(job_id)) for other in jobs.running()):
+            time.sleep(_WAITING_SECONDS)
         with lock("turn"):
             if (job := get(job_id)).state == "running":
                 _run(job, Team(), lambda done, total: None)

@@ -96,7 +96,7 @@ class SimulateSettings(JobSettings[SimulateOutcome]):
 
     @property
     def title(self) -> str:
-        return f"{self.doing} with {self.model}, {self.protocol}"
+        return f"{self.doing} with {self.model}, {self.protocol}" + " with the assist" * bool(self.assist)
 
 
 class FineTuneSettings(JobSettings[FineTuneOutcome]):

@@ -13,6 +13,7 @@ from translab.db.simulations import ReplayTurn, SimulatedSentence, Simulation, f
 from translab.engine import InputError
 from translab.engine.imt.constraints import GapRule
 from translab.engine.imt.effort import MEMORY_SENTENCES, Effort, Protocol, SentencePair
+from translab.engine.imt.matches import closest
 from translab.records import PeopleEffort, SentenceCounts, SimulatedWith
 from translab.reports import metrics
 from translab.reports.rounding import fixed
@@ -49,7 +50,7 @@ def simulate(run: Run, settings: SimulateSettings) -> SimulateOutcome:
     # The revision stands for the prompt.
     first, last = ([f"{name}:{one[name]}" for name in one if name != "prompt"] for one in (about, TEXT_RULES))
     signature = "|".join([*first, rules.signature, *last])
-    simulated_with = cast(SimulatedWith, about | TEXT_RULES | {"protocol": asdict(rules)})
+    simulated_with = cast(SimulatedWith, about | TEXT_RULES | {"protocol": asdict(rules), "matches": rules.assist})
     simulation = simulations.ensure(corpus.id, signature, simulated_with)
 
     known, reasons = simulations.counts(simulation.id), []
@@ -103,10 +104,14 @@ def _pairs(
     first = max(1, lines[0] - max(reach, context))
     entries = list(with_context(corpora.entries(corpus, lines[-1] - first + 1, first), context))
     texts = [entry.translations.get(reference, "").strip() for entry, _ in entries]
-    return [
-        SentencePair(entries[at][0].source, texts[at], texts[max(0, at - reach) : at], entries[at][1])
-        for at in (line - first for line in lines)
-    ]
+    sources = [entry.source for entry, _ in entries]
+
+    def pair(at: int) -> SentencePair:
+        earlier = slice(max(0, at - reach), at)
+        matches = closest(sources[at], sources[earlier], texts[earlier])
+        return SentencePair(sources[at], texts[at], texts[earlier], entries[at][1], matches)
+
+    return [pair(line - first) for line in lines]
 
 
 def _measure(
@@ -163,3 +168,7 @@ def across_pairs(chosen: Sequence[corpora.Corpus]) -> Screen:
 
     screen = effort.across_pairs({pair: results(runs) for pair, runs in by_pair(chosen).items()})
     return replace(screen, scope=corpora.scope(*filter(with_results, chosen)))
+
+
+def forget_people(corpus: corpora.Corpus, group: PeopleEffort) -> None:
+    editor.delete_efforts(corpus.source_lang, corpus.target_lang, group)

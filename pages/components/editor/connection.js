@@ -14,7 +14,7 @@ export class ModelConnection {
     };
   }
 
-  /** A `served` model only continues a text: it has no segments, alternatives, assist or shading. */
+  /** Without a `choice`, nothing is asked. A `served` model only continues a text: it has no segments, alternatives, assist or shading. */
   use({ choice, prompt = null, served = false }) {
     Object.assign(this, { choice, prompt, served, ready: false, device: "" });
   }
@@ -27,6 +27,7 @@ export class ModelConnection {
   /** It replaces the open question. `onReply` gets each part of the answer. */
   ask(request, onReply = () => {}) {
     const { choice, prompt, listener } = this;
+    if (!choice) return;
     listener.asked?.();
     this.socket.ask({ ...choice, prompt, ...request }, (reply) => {
       if (reply.device) this.device = this.served ? "Server" : `${reply.device.toUpperCase()}, ${reply.precision}`;

@@ -4,6 +4,9 @@ import { h } from "../dom.js";
 
 export const button = (label, onclick, attributes = {}) =>
   h("button", { type: "button", onclick, ...attributes }, label);
+export const chip = (label, onclick, attributes = {}) => button(label, onclick, { class: "chip", ...attributes });
+export const field = (label, input) => h("label", { class: "field" }, h("span", { class: "small" }, label), input);
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
 
 /** A row of buttons of which one is pressed. `labels` gives each choice's text. */

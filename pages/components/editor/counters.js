@@ -1,14 +1,16 @@
 // The figures under the editor: the effort so far, and how fast the model answers.
 
 import { h } from "../dom.js";
-import { percent } from "./controls.js";
+import { counted, percent } from "./controls.js";
 
 export class Counters {
-  element = h("div", { class: "counters" });
+  summary = h("summary");
+  figures = h("div", { class: "counters" });
+  element = h("details", { class: "effort", hidden: true }, this.summary, this.figures);
   milliseconds = null;
   since = null;
 
-  /** `read` gives the counts of the sentences that are to be summed, and the device. */
+  /** `read` gives the text's sentences and the device. */
   constructor(read) {
     this.read = read;
   }
@@ -32,28 +34,35 @@ export class Counters {
   }
 
   draw() {
-    const { counts, device } = this.read();
-    const sum = (name) => counts.reduce((total, one) => total + one[name], 0);
-    const [keys, mouse, length] = ["keystrokes", "mouse_actions", "characters"].map(sum);
-    const saved = length ? `${length - keys} (${Math.round((100 * (length - keys)) / length)}%)` : "–";
+    const { sentences, device } = this.read();
+    const total = (list, name) => list.reduce((sum, one) => sum + one[name], 0);
+    const [keys, mouse] = ["keys", "mouse"].map((name) => total(sentences, name));
+    // A suggestion that nobody has accepted has saved nothing yet.
+    const finished = sentences.flatMap(({ accepted, counts }) => (accepted && counts ? counts : []));
+    const sum = (name) => total(finished, name);
+    const [spent, length] = [sum("keystrokes"), sum("characters")];
+    const share = Math.round((100 * (length - spent)) / length);
+    const saving = ` Your accepted sentences took ${Math.abs(share)}% ${share < 0 ? "more" : "fewer"} keys than they have characters.`;
+    const told = `So far ${counted(keys, "key")} and ${counted(mouse, "click")}.${length ? saving : ""}`;
+    if (this.summary.textContent !== told) this.summary.textContent = told;
+    this.element.hidden = !keys && !mouse;
     const response = this.milliseconds === null ? "–" : `${this.milliseconds} ms`;
     const figures = [
-      ["Keystrokes saved", saved, "The translation's characters, less the keys you pressed"],
       ["Keystrokes", keys, "Keys that changed the text, Tab and Esc included"],
       ["Mouse actions", mouse, "Clicks and drags; accepting counts as one"],
-      ["WSR", percent(sum("word_strokes"), sum("words")), "Word stroke ratio: words corrected, per word"],
-      ["MAR", percent(mouse, length), "Mouse action ratio: mouse actions per character"],
-      ["KSR", percent(keys, length), "Keystroke ratio: keystrokes per character"],
+      ["WSR", percent(sum("word_strokes"), sum("words")), "Word stroke ratio: words corrected, per accepted word"],
+      ["MAR", percent(sum("mouse_actions"), length), "Mouse action ratio: mouse actions per accepted character"],
+      ["KSR", percent(spent, length), "Keystroke ratio: keystrokes per accepted character"],
       ["Response", response, "From your last action to its suggestion"],
       ["Device", device || "–", "Where the model runs, and its precision"],
     ];
     for (const [index, [name, value, title]] of figures.entries()) {
-      if (!this.element.children[index]) {
-        this.element.append(
+      if (!this.figures.children[index]) {
+        this.figures.append(
           h("div", { title, "data-counter": name }, h("div", { class: "muted small" }, name), h("b")),
         );
       }
-      const figure = this.element.children[index].lastChild;
+      const figure = this.figures.children[index].lastChild;
       if (figure.textContent !== String(value)) figure.textContent = value;
     }
   }

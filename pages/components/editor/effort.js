@@ -34,3 +34,9 @@ export function countsOf({ keys, mouse, struck }, text) {
     characters: characters(text),
   };
 }
+
+/** Of two accepted sentences that become one, with `text` as its translation. */
+export function joinedCounts(first, second, text) {
+  const sums = Object.keys(first).map((name) => [name, first[name] + second[name]]);
+  return { ...Object.fromEntries(sums), words: wordsOf(text).length, characters: characters(text) };
+}

@@ -1,6 +1,7 @@
-// The text's sentences beside their accepted translations.
+// The text's sentences beside their translations.
 
 import { h } from "../dom.js";
+import { draftOf, isEdited } from "./draft.js";
 
 export class SentenceList {
   element = h("div", { class: "list" });
@@ -10,13 +11,17 @@ export class SentenceList {
   }
 
   draw(sentences, current, languages) {
-    const rows = sentences.map(({ source, accepted }, index) =>
+    const rows = sentences.map((sentence, index) =>
       h(
         "button",
         { class: "row", onclick: () => this.onChoose(index), "aria-current": index === current && "true" },
-        h("span", { class: "muted small" }, accepted === null ? index + 1 : "✓"),
-        h("span", { class: "text", ...languages.source }, source),
-        h("span", { class: "text result", ...languages.target }, accepted ?? ""),
+        h("span", { class: "muted small" }, sentence.accepted === null ? index + 1 : isEdited(sentence) ? "✎" : "✓"),
+        h("span", { class: "text", ...languages.source }, sentence.source),
+        h(
+          "span",
+          { class: `text result${sentence.accepted ? "" : " draft"}`, ...languages.target },
+          sentence.accepted ?? draftOf(sentence),
+        ),
       ),
     );
     const list = this.element;

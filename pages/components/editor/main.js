@@ -2,19 +2,18 @@
 
 import { shadowIn } from "../dom.js";
 import { Store } from "../store.js";
+import { Library } from "./library.js";
 import { Playground } from "./playground.js";
 import { Replay } from "./replay.js";
 import { EditorSocket } from "./socket.js";
 import { setWordPattern } from "./words.js";
-import { Work } from "./work.js";
 
-function newPlayground(root, { guest_key }) {
-  const socket = new EditorSocket(`/api/editor${guest_key ? `?key=${encodeURIComponent(guest_key)}` : ""}`);
-  return new Playground(
-    root,
-    new Work(new Store("translab:editor:")),
-    socket,
-    new Store("translab:editor:preference:"),
+function newPlayground(root, { guest_key }, parent) {
+  const isGuest = guest_key !== null;
+  const socket = new EditorSocket(`/api/editor${isGuest ? `?key=${encodeURIComponent(guest_key)}` : ""}`);
+  const library = new Library(new Store("translab:editor:"), isGuest ? "guest" : "own");
+  return new Playground(root, library, socket, new Store("translab:editor:preference:"), (text) =>
+    parent.translabTell(text),
   );
 }
 
@@ -30,7 +29,7 @@ export default function (parent, { css, word, replay, ...settings }) {
   if (!(parent.translabEditor instanceof (replay ? Replay : Playground))) {
     parent.translabEditor?.close?.();
     parent.replaceChildren();
-    parent.translabEditor = (replay ? newReplay : newPlayground)(shadowIn(parent, css), settings);
+    parent.translabEditor = (replay ? newReplay : newPlayground)(shadowIn(parent, css), settings, parent);
   }
   const shown = parent.translabEditor;
   if (replay) return shown.start(replay.reference, settings.target, replay.runs, false);

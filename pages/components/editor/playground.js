@@ -1,188 +1,281 @@
-// The playground: a text to work through, the editor for the sentence at hand, the counters and the exports.
+// The playground: which view is shown, which text is open, and whether the page's model fits that text.
 
 import { h } from "../dom.js";
 import { ModelConnection } from "./connection.js";
-import { button, Switch } from "./controls.js";
-import { Counters } from "./counters.js";
-import { SentenceList } from "./list.js";
-import { PasteBox } from "./paste.js";
-import { SentenceEditor } from "./sentence.js";
+import { chip, Switch } from "./controls.js";
+import { Languages } from "./languages.js";
+import { pairOf } from "./library.js";
+import { Reports } from "./reports.js";
+import { Shelf } from "./shelf.js";
 import { Status } from "./status.js";
+import { OpenText } from "./text.js";
+import { TextForm } from "./text_form.js";
 import { WatchPane } from "./watch.js";
+import { Workbench } from "./workbench.js";
 
-const EXPORTS = { txt: "Text", tmx: "TMX", xlf: "XLIFF" };
+const CANNOT_STORE = "This browser cannot store your work. Export it before you leave the page.";
 
 export class Playground {
   view = "translate";
+  listening = new AbortController();
 
-  constructor(root, work, socket, preferences) {
-    Object.assign(this, { work, socket });
-    this.counters = new Counters(() => ({ counts: this.counts(), device: this.connection.device }));
-    this.status = new Status(() => this.counters.cancelClock());
-    this.connection = new ModelConnection(socket, this.status);
-    this.editor = new SentenceEditor(work, this.connection, preferences, {
-      began: (event) => this.counters.startClock(event),
-      answered: () => this.counters.stopClock(),
-      opened: () => this.counters.draw(),
-      suggested: (reply) => this.suggested(reply),
-      changed: (reopened) => this.changed(reopened),
-      accepted: (counts) => this.accepted(counts),
-      startOver: () => this.startOver([work.current]),
-    });
-    this.watch = new WatchPane(this.connection);
-    this.paste = new PasteBox(
-      (text) => this.useText(text),
-      (problem) => this.status.failed(problem),
+  /** `tell` gives the page the open text's languages and corpus, for which the page then chooses a model. */
+  constructor(root, library, socket, preferences, tell) {
+    Object.assign(this, { library, socket, tell, reports: new Reports(library, socket) });
+    const status = new Status(() => this.bench.counters.cancelClock());
+    const connection = new ModelConnection(socket, status);
+    Object.assign(this, { status, connection, watch: new WatchPane(connection) });
+    this.bench = new Workbench(
+      { library, socket, connection, status, preferences },
+      { wrote: () => this.drawState(), settled: () => this.settled(), savedCorpus: () => this.report(Date.now()) },
     );
-    this.list = new SentenceList((index) => {
-      this.openSentence(index);
-      this.editor.element.scrollIntoView({ block: "center" });
-      this.editor.focus();
+    this.form = new TextForm(library, socket, {
+      opened: (id) => this.openText(id),
+      cancelled: () => this.show("translate"),
+      failed: (problem) => status.failed(problem),
+    });
+    this.shelf = new Shelf(library, {
+      open: (id) => this.openText(id),
+      edit: (text) => this.edit(text),
+      changed: () => this.reread(),
     });
     this.build(root);
+    this.listen(root);
   }
 
   build(root) {
-    this.views = new Switch({ translate: "Translate", watch: "Watch it work" }, (view) => this.setView(view));
-    this.pasteButton = button("Paste a text", () => this.editText(), { class: "chip" });
-    this.spoken = h("span", { class: "unseen", role: "status" });
-    const exports = Object.entries(EXPORTS).map(([format, label]) =>
-      button(label, () => this.export(format), { class: "chip", "aria-label": `Export as ${label}` }),
+    this.views = new Switch({ translate: "Translate", texts: "My texts", watch: "Watch it work" }, (view) =>
+      this.show(view),
     );
-    const clear = () => confirm("Delete your translations of this text?") && this.startOver(this.work.sentences);
-    const tools = [h("span", { class: "muted small" }, "Export"), exports, button("Clear", clear, { class: "chip" })];
-    this.translating = h(
+    this.newButton = chip("New text", () => this.edit(null));
+    this.undoButton = chip("Undo", () => this.travel("undo"));
+    this.redoButton = chip("Redo", () => this.travel("redo"));
+    this.title = h("div", { class: "title text" });
+    const bar = h(
       "div",
-      { class: "translating" },
-      [this.paste.element, this.editor.element, this.counters.element],
-      h("div", { class: "bar" }, h("span", { class: "label" }, "Your text"), h("div", { class: "chips" }, tools)),
-      this.list.element,
+      { class: "bar" },
+      h("div", { class: "chips" }, this.views.element, this.newButton),
+      h("div", { class: "chips" }, this.status.element, this.undoButton, this.redoButton),
     );
-    const choices = h("div", { class: "chips" }, this.views.element, this.pasteButton);
-    const bar = h("div", { class: "bar" }, choices, this.status.element);
-    root.append(bar, this.status.problem, this.translating, this.watch.element, this.spoken);
+    this.panes = { translate: this.bench, texts: this.shelf, form: this.form, watch: this.watch };
+    this.element = h(
+      "div",
+      {},
+      bar,
+      this.status.messages,
+      this.title,
+      Object.values(this.panes).map((pane) => pane.element),
+    );
+    root.append(this.element);
+  }
+
+  listen(root) {
+    const { library, listening } = this;
+    const { signal } = listening;
+    library.history.takeFrom(library.key("translab history"));
+    library.storage.watch((key) => this.changedElsewhere(key), signal);
+    addEventListener("pagehide", () => this.keepHistory(), { signal });
+    addEventListener("pageshow", ({ persisted }) => persisted && this.reread(), { signal });
+    addEventListener("beforeunload", (event) => library.storage.forgetful && event.preventDefault(), { signal });
+    // After Accept, the second click of a double click may find another button under it.
+    const guard = (event) => event.detail > 1 && this.bench.editor.hasJustAccepted && event.stopPropagation();
+    root.addEventListener("click", guard, { capture: true, signal });
+    this.element.onkeydown = (event) => {
+      if (
+        event.key?.toLowerCase() !== "z" ||
+        !(event.ctrlKey || event.metaKey) ||
+        event.target.matches("textarea, input")
+      )
+        return;
+      event.preventDefault();
+      (event.shiftKey ? this.redoButton : this.undoButton).click();
+    };
+  }
+
+  keepHistory() {
+    this.library.history.keepIn(this.library.key("translab history"));
+  }
+
+  close() {
+    this.keepHistory();
+    this.listening.abort();
+    this.bench.close();
+    this.socket.close();
   }
 
   configure(settings) {
     if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
-    this.settings = settings;
-    this.work.load(settings);
-    this.connection.use(settings);
-    this.editor.setLanguages(settings);
-    this.watch.configure(settings);
+    const isFirst = !this.settings;
+    Object.assign(this, { settings, languages: new Languages(settings.languages) });
     this.status.megabytes = settings.megabytes;
-    Object.assign(this.paste.input, settings.source);
-    this.pasteButton.hidden = Boolean(settings.corpus);
-    if (settings.corpus) this.paste.close();
-    for (const sentence of this.work.sentences) if (sentence.unreported) this.report(sentence);
-    this.setView(this.view);
+    this.watch.configure(settings);
+    if (isFirst) this.start();
+    if (this.view === "form") this.chooseModel();
+    else this.show(this.view);
   }
 
-  close() {
-    this.editor.close();
-    this.socket.close();
+  get pageLanguages() {
+    const [source_lang, target_lang] = this.settings.opened;
+    return { source_lang, target_lang };
   }
 
-  setView(view) {
+  get isGuest() {
+    return this.settings.guest_key !== null;
+  }
+
+  /** A guest without a model has come by a link that no longer works. */
+  get isStranded() {
+    return this.isGuest && !this.settings.choice;
+  }
+
+  /** The text that was open last. A guest's must fit their link, and a newcomer gets the example. */
+  start() {
+    const { library, settings } = this;
+    const fits = (text) => !this.isGuest || this.isStranded || pairOf(text) === pairOf(this.pageLanguages);
+    const texts = library.texts().filter(fits);
+    const usable = texts.filter((text) => !text.deleted);
+    let id = (usable.find((text) => text.id === library.get("open")) ?? usable[0])?.id;
+    if (!texts.length && settings.example.length && !this.isStranded) {
+      id = library.add(
+        { name: "Example", ...this.pageLanguages },
+        settings.example.map((source) => ({ source, gap: " " })),
+      );
+    }
+    this.text = id && new OpenText(library, id, settings.limits);
+    this.element.hidden = this.isStranded && !texts.length;
+    this.newButton.hidden = this.isStranded;
+    this.reports.sync();
+  }
+
+  /** `again` makes the page draw anew, though nothing else has changed. */
+  report(again) {
+    const { about } = this.text;
+    this.tell([about.source_lang, about.target_lang, about.corpus ?? null, ...(again ? [again] : [])]);
+  }
+
+  chooseModel() {
+    const { settings, connection } = this;
+    const about = this.text?.isThere ? this.text.about : null;
+    const wanted = about && [about.source_lang, about.target_lang, about.corpus ?? null];
+    this.fits =
+      !about ||
+      (this.isGuest ? pairOf(about) === pairOf(this.pageLanguages) : String(wanted) === String(settings.opened));
+    if (!this.fits && !this.isGuest) this.report();
+    const chosen = this.fits ? settings : { choice: null };
+    if (
+      JSON.stringify([chosen.choice, chosen.prompt ?? null]) !== JSON.stringify([connection.choice, connection.prompt])
+    )
+      connection.use(chosen);
+  }
+
+  show(view) {
+    const { text, bench, library } = this;
+    if (view === "translate" && !text?.isThere) {
+      return this.isStranded || library.texts().length ? this.show("texts") : this.edit(null);
+    }
     this.view = view;
     this.views.show(view);
-    this.translating.hidden = view !== "translate";
-    this.watch.element.hidden = view !== "watch";
-    this.editor.close();
-    if (view === "translate") this.openSentence();
-    else this.connection.ask({ action: "load" });
-  }
-
-  openSentence(index = this.work.index) {
-    const { work, editor, connection } = this;
-    work.go(index);
-    editor.element.hidden = !work.current;
-    this.drawList();
-    if (work.current) editor.open(`Sentence ${index + 1} of ${work.sentences.length}`);
-    else {
-      editor.close();
-      this.editText();
+    for (const [name, pane] of Object.entries(this.panes)) pane.element.hidden = name !== view;
+    this.title.hidden = view !== "translate";
+    bench.close();
+    if (view !== "form") this.form.close();
+    this.chooseModel();
+    if (view === "texts") this.shelf.draw(this.languages);
+    if (view === "watch") this.connection.ask({ action: "load" });
+    if (view === "translate") {
+      const model = this.connection.choice?.model;
+      const about = [this.languages.pair(text.about), model && `with ${model}`].filter(Boolean).join(", ");
+      this.title.replaceChildren(
+        h("b", {}, h("bdi", {}, text.about.name)),
+        h("span", { class: "muted small" }, ` ${about}`),
+      );
+      bench.open(
+        text,
+        this.languages.sides(text.about),
+        this.fits ? this.settings : { ...this.settings, memory: null },
+      );
     }
-    // An accepted sentence asks the model nothing.
-    if (!connection.ready && !connection.waiting) connection.ask({ action: "load" }, () => this.counters.draw());
+    this.drawState();
   }
 
-  drawList() {
-    this.list.draw(this.work.sentences, this.work.index, this.settings);
+  edit(text) {
+    const last = this.isGuest || !this.text?.about ? this.pageLanguages : this.text.about;
+    this.form.open(
+      text ?? { source_lang: last.source_lang, target_lang: last.target_lang },
+      this.settings,
+      this.languages,
+    );
+    this.show("form");
+    this.form.focus();
   }
 
-  /** Of the accepted sentences and the one at hand. */
-  counts() {
-    const { sentences, current } = this.work;
-    const counts = (sentence) =>
-      sentence.accepted !== null ? sentence.counts : sentence === current && this.editor.counts;
-    return sentences.map(counts).filter(Boolean);
+  openText(id) {
+    this.text = new OpenText(this.library, id, this.settings.limits);
+    this.library.note("open", id);
+    this.status.say("");
+    this.status.failed("");
+    this.show("translate");
+    this.bench.editor.focus();
   }
 
-  suggested({ parts, cut_off }) {
-    this.counters.stopClock();
-    this.spoken.textContent = parts.join("");
-    if (cut_off) this.status.failed("The model had not ended at its length limit.");
+  reread() {
+    this.text?.read();
+    if (this.view === "translate" || this.view === "texts") this.show(this.view);
+    this.settled();
   }
 
-  changed(reopened) {
-    const { connection, counters } = this;
-    if (reopened) this.drawList();
-    if (this.work.storage.forgetful) {
-      this.status.failed("This browser cannot store your work. Export it before you leave the page.");
+  /** Another tab's typing in another sentence must not disturb the suggestion here. */
+  changedElsewhere(key) {
+    const { library, text } = this;
+    const is = (kind) => key === null || key.startsWith(library.key(kind, ""));
+    if (!this.settings || !["text", "sentence", "glossary"].some(is)) return;
+    const other =
+      text?.isThere && is("sentence") && text.sentences.find((one) => text.keyOf(one) === key && one !== text.current);
+    if (other) {
+      text.reload(other);
+      if (this.view === "translate") this.bench.drawProgress();
+    } else if (this.view !== "translate" || !is("sentence") || key === null || key === text.keyOf(text.current)) {
+      text?.read();
+      if (this.view === "translate" || this.view === "texts") this.show(this.view);
     }
-    // While the model works, painting would take one of its cores.
-    const modelWorks = counters.since && connection.ready && !connection.served && this.editor.isTyping;
-    if (!modelWorks) requestAnimationFrame(() => counters.draw());
   }
 
-  accepted(counts) {
-    const { work } = this;
-    const sentence = work.current;
-    if (counts) {
-      sentence.unreported = { ...this.settings.choice, counts: { ...counts, sentence_key: sentence.key } };
-      work.save();
-      work.remember(sentence);
-      this.report(sentence);
+  settled() {
+    this.reports.sync();
+    this.drawState();
+  }
+
+  drawState() {
+    const { history, storage } = this.library;
+    for (const [button, steps, verb] of [
+      [this.undoButton, history.done, "Undo"],
+      [this.redoButton, history.undone, "Redo"],
+    ]) {
+      button.disabled = !steps.length;
+      button.title = steps.length ? `${verb} ${steps.at(-1).label}` : "";
     }
-    this.openSentence(work.nextOpen);
-    this.editor.focus();
+    const isForeign = this.isGuest && !this.isStranded && !this.fits && this.view === "translate";
+    const foreign =
+      isForeign &&
+      `This link's model translates ${this.languages.pair(this.pageLanguages)} only. You can still type and export.`;
+    this.status.warn(storage.forgetful ? CANNOT_STORE : foreign || "");
   }
 
-  /** The server gets the counts, and never the accepted text. */
-  report(sentence) {
-    this.socket.tell({ action: "accepted", ...sentence.unreported }, ({ error }) => {
-      if (!error) this.work.save(Object.assign(sentence, { unreported: null }));
-    });
-  }
-
-  startOver(sentences) {
-    for (const sentence of sentences) this.work.reset(sentence);
-    this.openSentence();
-  }
-
-  editText() {
-    if (this.view !== "translate") this.setView("translate");
-    this.paste.open(this.work.text);
-  }
-
-  useText(text) {
-    this.work.setText(text);
-    this.openSentence();
-    this.editor.focus();
-  }
-
-  export(format) {
-    const sentences = this.work.sentences.map(({ source, accepted }) => [source, accepted]);
-    if (sentences.every(([, text]) => text === null)) {
-      return this.status.failed("Accept a sentence first: only accepted translations are exported.");
-    }
-    this.socket.tell({ action: "export", ...this.settings.choice, format, sentences }, ({ file, error }) => {
-      this.status.problem.textContent = error ?? "";
-      if (error) return;
-      const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
-      h("a", { href, download: `translation.${format}` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    });
+  /** It shows the sentence that has changed, in whichever text that is. */
+  travel(direction) {
+    const { library } = this;
+    const step = library.history[direction]();
+    const keys = new Set(step?.changes.map(({ key }) => key));
+    const holds = (sentence) => keys.has(library.key("sentence", sentence.id));
+    const owner = library.texts().find((text) => !text.deleted && text.sentences.some(holds));
+    this.text?.read();
+    if (owner && owner.id !== this.text?.id) this.text = new OpenText(library, owner.id, this.settings.limits);
+    if (owner && !holds(this.text.current)) this.text.go(this.text.sentences.findIndex(holds));
+    this.show(owner || this.view !== "texts" ? "translate" : "texts");
+    this.settled();
+    const done = direction === "undo" ? "Undid" : "Redid";
+    this.status.say(
+      step ? `${done} ${step.label}.` : "That has been changed in another tab since, so it stays as it is.",
+    );
   }
 }

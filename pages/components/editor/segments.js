@@ -2,7 +2,9 @@
 
 import { h } from "../dom.js";
 import { button } from "./controls.js";
-import { charge, chargeCorrection } from "./effort.js";
+import { applyCorrection, replaceWord, respace } from "./draft.js";
+import { charge } from "./effort.js";
+import { refuseTermsWith, wantedTerms } from "./glossary.js";
 import { doubtClass, isFixed, joined, markChanged, wordsOf, wordsOfParts } from "./words.js";
 
 export class SegmentPane {
@@ -11,8 +13,8 @@ export class SegmentPane {
   selected = null;
 
   /** The arguments are described at `SentenceEditor`. */
-  constructor(store, connection, listener) {
-    Object.assign(this, { store, connection, listener });
+  constructor(connection, listener) {
+    Object.assign(this, { connection, listener });
     this.box = h("div", {
       class: "words text",
       role: "group",
@@ -26,6 +28,7 @@ export class SegmentPane {
       },
     });
     this.input = h("input", { "aria-label": "Your word", autocapitalize: "off", autocomplete: "off" });
+    this.input.oninput = () => this.onInput();
     this.options = h("span", { class: "options" });
     this.refuseButton = button("Not this word", () => this.refuse(), { class: "chip" });
     this.panel = h(
@@ -37,24 +40,28 @@ export class SegmentPane {
       button("Release", () => this.release(), { class: "chip" }),
       this.options,
     );
-    this.undoButton = button("Undo", () => this.undo(), { class: "chip" });
+    this.joints = h("span", { class: "options" });
     const legend = ["kept", "typed", "suggested", "changed"].map((name) => h("span", { class: `word ${name}` }, name));
     this.element = h(
       "div",
       { onkeydown: (event) => this.onKey(event) },
       this.box,
       this.panel,
-      h("div", { class: "chips" }, this.undoButton, h("span", { class: "legend" }, legend)),
+      h("div", { class: "chips" }, this.joints, h("span", { class: "legend" }, legend)),
     );
   }
 
   open() {
     const sentence = this.store.current;
-    Object.assign(this, { sentence, history: [], selected: null, refused: [] });
-    const whole = sentence.accepted === sentence.typed;
-    sentence.words ??= wordsOf(sentence.typed).map(({ space, text }) => ({ space, text, state: "typed" }));
-    sentence.finish ||= whole;
-    this.rewrite();
+    Object.assign(this, { sentence, selected: null, refused: [] });
+    const [best] = this.store.matches ?? [];
+    const asWords = (text, state) => wordsOf(text).map(({ space, text }) => ({ space, text, state }));
+    sentence.words ??= asWords(sentence.typed, "typed");
+    sentence.finish ||= sentence.accepted === this.text && sentence.words.every(isFixed);
+    if (sentence.words.some(isFixed) || best?.percent !== 100) return this.rewrite();
+    sentence.words = asWords(best.translation, "suggested");
+    this.connection.forget();
+    this.draw(false);
   }
 
   close() {}
@@ -69,24 +76,12 @@ export class SegmentPane {
     return joined(this.words).trim();
   }
 
-  /** One undoable step. Undoing it refunds no effort. */
+  /** One step for undoing. */
   edit(change) {
-    this.history.push(structuredClone({ words: this.words, finish: this.sentence.finish }));
     change();
-    this.words.forEach((word, index) => {
-      if (!index) word.space = "";
-      else if (!word.space && wordsOf(this.words[index - 1].text + word.text).length < 2) word.space = " ";
-    });
+    respace(this.words);
     this.listener.began();
-    this.listener.changed();
-  }
-
-  undo() {
-    Object.assign(this.sentence, this.history.pop());
-    this.selected = null;
-    this.connection.forget();
-    this.listener.changed();
-    this.draw(false);
+    this.listener.changed("edit");
   }
 
   rewrite() {
@@ -100,16 +95,19 @@ export class SegmentPane {
     const chosen = fixed.indexOf(this.words[this.selected]);
     this.draw(true);
     const finish = this.sentence.finish && runs.length > 0;
-    this.connection.suggest({ ...this.store.passage, prefix, segments: texts, complete: true, finish }, (reply) => {
-      if (reply.parts) this.take(reply.parts, fixed, chosen);
-      if (reply.doubts) {
-        const doubts = new Map(reply.doubts);
-        for (const word of this.words) word.probability = doubts.get(word.start);
-      }
-      if (!reply.done) this.draw(false);
-      else if (this.selected !== null) this.offer();
-      if (reply.parts) this.listener.suggested(reply);
-    });
+    this.connection.suggest(
+      { ...this.store.passage, prefix, segments: texts, complete: true, finish, terms: wantedTerms(this.store) },
+      (reply) => {
+        if (reply.parts) this.take(reply.parts, fixed, chosen);
+        if (reply.doubts) {
+          const doubts = new Map(reply.doubts);
+          for (const word of this.words) word.probability = doubts.get(word.start);
+        }
+        if (!reply.done) this.draw(false);
+        else if (this.selected !== null) this.offer();
+        if (reply.parts) this.listener.suggested(reply);
+      },
+    );
   }
 
   /** The words that were `sent` as fixed keep their states, and the `chosen` one among them stays selected. */
@@ -121,15 +119,12 @@ export class SegmentPane {
     this.sentence.words = markChanged(fresh, this.words.some((word) => !isFixed(word)) ? this.words : []);
     const selected = fresh.indexOf(fresh.filter(isFixed)[chosen]);
     this.selected = selected < 0 ? null : selected;
-    this.listener.changed(false);
+    if (this.sentence.correction) this.sentence.correction.index = selected;
   }
 
   draw(busy) {
     const { words } = this;
     const focused = this.box.getRootNode().activeElement?.dataset.index;
-    const joint = (symbol, label, onclick) =>
-      button(symbol, onclick, { class: "joint", title: label, "aria-label": label });
-    const last = words.findLastIndex(isFixed);
     const nodes = words.flatMap((word, index) => {
       const classes = [
         "word",
@@ -146,23 +141,34 @@ export class SegmentPane {
         "aria-pressed": String(isFixed(word)),
       };
       const inside = isFixed(word) && isFixed(words[index - 1]);
-      const afterGap = index > 0 && isFixed(word) && !inside;
-      const start = words.findLastIndex((other, at) => at < index && isFixed(other)) + 1;
-      return [
-        inside ? h("span", { class: word.state }, word.space) : word.space,
-        afterGap && joint("⇤", start ? "Merge with the segment before" : "Start here", () => this.remove(start, index)),
-        h("span", attributes, word.text),
-        index === last &&
-          index < words.length - 1 &&
-          joint("⇥", "End here", () => this.remove(index + 1, words.length)),
-      ];
+      return [inside ? h("span", { class: word.state }, word.space) : word.space, h("span", attributes, word.text)];
     });
     this.box.replaceChildren(...nodes.filter(Boolean));
     this.busy = busy;
     this.box.setAttribute("aria-busy", busy);
     this.box.querySelector(`[data-index="${focused}"]`)?.focus();
     this.panel.hidden = this.selected === null;
-    this.undoButton.disabled = !this.history.length;
+    this.joints.replaceChildren(
+      ...this.gaps().map((gap) => button(gap.label, () => this.remove(gap), { class: "chip joint" })),
+    );
+  }
+
+  /** The suggested stretches beside kept words. Their buttons stand below, so that keeping a word moves no other. */
+  gaps() {
+    const { words } = this;
+    const quoted = (index) => `“${words[index].text}”`;
+    const found = [];
+    for (let start = 0, end = 0; start < words.length; start = end + 1) {
+      for (end = start; end < words.length && !isFixed(words[end]); ) end++;
+      if (end === start || end - start === words.length) continue;
+      const label = !start
+        ? `Start at ${quoted(end)}`
+        : end === words.length
+          ? `End after ${quoted(start - 1)}`
+          : `Merge ${quoted(start - 1)} and ${quoted(end)}`;
+      found.push({ first: words[start], size: end - start, label });
+    }
+    return found;
   }
 
   wordAt({ clientX, clientY }) {
@@ -195,32 +201,66 @@ export class SegmentPane {
     const { index } = event.target.dataset;
     if (index !== undefined && ["Enter", " "].includes(event.key))
       this.keep(event.shiftKey ? (this.selected ?? +index) : +index, +index, true);
-    else if (event.key === "z" && (event.ctrlKey || event.metaKey) && this.history.length && !this.isCorrecting)
-      this.undo();
     else return;
     event.preventDefault();
   }
 
-  get isCorrecting() {
-    return this.selected !== null && this.input.value !== this.words[this.selected].text;
+  /** Selecting a word that was kept already costs its click only once something is done with it. */
+  chargeSelection() {
+    if (!this.clickCounted) charge(this.sentence, "click");
+    this.clickCounted = true;
+  }
+
+  onInput() {
+    const [index, text] = [this.selected, this.input.value.trim()];
+    this.chargeSelection();
+    this.sentence.correction = text === this.words[index].text ? null : { index, text };
+    this.listener.changed("typing");
+  }
+
+  /** Whether there was a word being typed. */
+  commit() {
+    if (!this.sentence.correction) return false;
+    this.edit(() => applyCorrection(this.sentence));
+    this.selected = null;
+    return true;
+  }
+
+  get isAwaiting() {
+    return this.busy && this.connection.waiting && this.connection.ready;
+  }
+
+  /** With the word that is being typed, and with the gaps as they are shown. */
+  acceptShown() {
+    if (this.isAwaiting) return;
+    this.commit();
+    this.draw(false);
+    this.listener.accept(this.text);
   }
 
   keep(from, to, focus) {
-    if (this.busy && this.connection.waiting) return this.showDrag(null); // these words are about to be replaced
-    if (from === to && from === this.selected) return this.release();
-    const fresh = this.words.slice(Math.min(from, to), Math.max(from, to) + 1).filter((word) => !isFixed(word));
+    if (this.isAwaiting) return this.showDrag(null); // these words are about to be replaced
+    const { selected, clickCounted } = this;
+    if (from === to && from === selected) return this.sentence.correction ? this.input.focus() : this.release();
+    const chosen = this.words.slice(Math.min(from, to), Math.max(from, to) + 1);
+    const fresh = chosen.filter((word) => !isFixed(word));
+    const corrected = this.commit();
     if (fresh.length) {
-      charge(this.sentence, fresh.length > 1 ? "several words" : "click");
+      // A segment costs two clicks, and with Shift the first of them has been counted.
+      const goesOn = from === selected && clickCounted;
+      charge(this.sentence, fresh.length > 1 && !goesOn ? "several words" : "click");
       this.edit(() => {
         for (const word of fresh) word.state = "kept";
       });
     }
-    Object.assign(this, { selected: from === to ? from : null, refused: [], clickCounted: fresh.length > 0 });
-    this.draw(false);
-    if (from !== to) return;
-    this.input.value = this.words[from].text;
+    const index = from === to ? this.words.indexOf(chosen[0]) : null;
+    Object.assign(this, { selected: index, refused: [], clickCounted: fresh.length > 0 });
+    if (corrected) this.rewrite();
+    else this.draw(false);
+    if (index === null) return;
+    this.input.value = chosen[0].text;
     if (focus) this.input.select();
-    this.offer();
+    if (!corrected) this.offer();
   }
 
   offer() {
@@ -243,35 +283,29 @@ export class SegmentPane {
   }
 
   refuse() {
-    this.refused = [...this.refused, this.words[this.selected].text].slice(-40);
+    const { text } = this.words[this.selected];
+    this.refused = [...this.refused, text].slice(-40);
+    refuseTermsWith(this.store, text);
     this.choose(this.choices[0], true);
   }
 
   choose(text, staySelected = false) {
+    this.chargeSelection();
     charge(this.sentence, "click");
-    this.replace(text, "kept", staySelected);
+    this.sentence.correction = null;
+    this.edit(() => replaceWord(this.sentence, this.selected, text, "kept"));
+    this.input.value = this.words[this.selected].text;
+    this.selected = staySelected ? this.selected : null;
+    this.options.replaceChildren();
+    this.refuseButton.disabled = true;
+    this.rewrite();
   }
 
   onCorrect(event) {
     event.preventDefault();
-    if (!this.isCorrecting) {
-      this.selected = null;
-      return this.draw(false);
-    }
-    const text = this.input.value.trim();
-    if (!this.clickCounted) charge(this.sentence, "click");
-    chargeCorrection(this.sentence, text);
-    this.replace((/^[,.)]/.test(text) ? "" : this.words[this.selected].space) + text, "typed");
-  }
-
-  replace(text, state, staySelected = false) {
-    const fresh = wordsOf(text).map(({ space, text }) => ({ space, text, state }));
-    this.edit(() => this.words.splice(this.selected, 1, ...fresh));
-    this.selected = staySelected ? this.selected : null;
-    this.input.value = fresh[0]?.text ?? "";
-    this.options.replaceChildren();
-    this.refuseButton.disabled = true;
-    this.rewrite();
+    if (this.commit()) return this.rewrite();
+    this.selected = null;
+    this.draw(false);
   }
 
   release() {
@@ -279,16 +313,21 @@ export class SegmentPane {
     this.edit(() => {
       if (this.selected === this.words.length - 1) this.sentence.finish = false;
       this.words[this.selected].state = "suggested";
+      this.sentence.correction = null;
     });
     this.selected = null;
     this.draw(false);
   }
 
-  remove(start, end) {
-    charge(this.sentence, end === this.words.length ? "cut off" : end - start > 1 ? "several words" : "click");
+  remove({ first, size }) {
+    if (this.isAwaiting) return;
+    this.commit();
+    const start = this.words.indexOf(first);
+    const isLast = start + size === this.words.length;
+    charge(this.sentence, isLast ? "cut off" : size > 1 ? "several words" : "click");
     this.edit(() => {
-      this.sentence.finish ||= end === this.words.length;
-      this.words.splice(start, end - start);
+      this.sentence.finish ||= isLast;
+      this.words.splice(start, size);
     });
     this.selected = null;
     this.rewrite();

@@ -2,65 +2,67 @@
 
 import { h } from "../dom.js";
 import { button, Switch } from "./controls.js";
+import { applyCorrection, isEdited } from "./draft.js";
 import { charge, countsOf } from "./effort.js";
 import { SegmentPane } from "./segments.js";
+import { SourceView } from "./source.js";
 import { TypingPane } from "./typing.js";
 import { isFixed } from "./words.js";
 
-/** What the panes keep about a sentence that nobody has touched. It is plain JSON, and they change it in place. */
-export function blankSentence() {
-  return { typed: "", rejected: null, words: null, finish: false, keys: 0, mouse: 0, struck: [], accepted: null };
-}
+const UNSEEN_MS = 600; // so soon after one sentence, nobody has read the next
 
 export class SentenceEditor {
   /**
-   * `store` has `current` (a `blankSentence` with a `source`), `save()`, `passage` (what the model is told about that
-   * sentence) and `memory()` (translations for the assist).
+   * `store` has `current` (a `blankSentence` with a `source`), `save(step)`, `passage` (what the model is told about
+   * that sentence), `memory()` (translations for the assist), and may have its `matches` and `terms`.
    * `connection` is a `ModelConnection`, or has its `suggest`, `alternatives`, `forget`, `waiting`, `ready` and `served`.
    * `preferences` has `get` and `set`, for "mode", "assist" and "shade".
-   * `listener` may have `began(event)`, `answered()`, `suggested(reply)`, `changed(reopened)`, `opened()`,
-   * `accepted(counts, or null if it had been accepted as it is)` and `startOver()`.
+   * `listener` may have `began(event)`, `answered()`, `suggested(reply)`, `changed()`, `opened()`,
+   * `accepting(sentence, protocol)` before it is saved, and `accepted(counts, or null if nothing had changed)`.
+   * Its `actions` are further buttons.
    */
   constructor(store, connection, preferences, listener = {}) {
-    Object.assign(this, { store, connection, preferences, listener });
+    Object.assign(this, { connection, preferences, listener, acceptedAt: -Infinity });
     const fromPanes = {
       began: (event) => listener.began?.(event),
       answered: () => listener.answered?.(),
       suggested: (reply) => listener.suggested?.(reply),
-      changed: (byUser = true) => this.changed(byUser),
+      changed: (step) => this.changed(step),
       accept: (text) => this.accept(text),
     };
-    this.typing = new TypingPane(store, connection, fromPanes);
-    this.segments = new SegmentPane(store, connection, fromPanes);
+    this.typing = new TypingPane(connection, fromPanes);
+    this.segments = new SegmentPane(connection, fromPanes);
+    this.source = new SourceView((term) => this.toggleTerm(term));
+    this.use(store);
     this.build();
+  }
+
+  use(store) {
+    for (const part of [this, this.typing, this.segments]) part.store = store;
   }
 
   build() {
     this.modes = new Switch({ prefix: "Type", segment: "Keep segments" }, (mode) => this.setMode(mode));
     this.position = h("span", { class: "label" });
-    this.source = h("div", { class: "source text" });
+    this.standing = h("span", { class: "standing small" });
     this.slot = h("div", { class: "slot" });
     this.hint = h("div", { class: "hint" });
-    const onAccept = () => (this.pane.busy && this.connection.waiting) || this.accept(this.pane.text);
+    const onAccept = () => this.pane.acceptShown();
     this.endButton = button("Accept only what I typed", () => this.typing.acceptTyped(), { title: "Ctrl+Enter" });
     this.toggles = [
-      this.toggle("assist", "Assist", "Complete words from the source and from what you have accepted", () =>
+      this.toggle("assist", "Assist", "Complete words from the source, close matches and what you have accepted", () =>
         this.open(),
       ),
       this.toggle("shade", "Shade doubtful words", "The darker a word, the less sure the model is of it", () =>
         this.shade(),
       ),
     ];
-    const actions = [
-      button("Accept", onAccept, { class: "primary" }),
-      this.endButton,
-      this.listener.startOver && button("Start over", () => this.listener.startOver()),
-    ];
+    const actions = [button("Accept", onAccept, { class: "primary" }), this.endButton, this.listener.actions];
     this.element = h(
       "div",
       { class: "card" },
-      h("div", { class: "bar" }, h("div", {}, this.position), this.modes.element),
-      [this.source, this.slot, this.hint],
+      h("div", { class: "bar" }, h("div", { class: "chips" }, this.position, this.standing), this.modes.element),
+      [this.source.element, this.slot, this.hint, this.source.matches],
       h("div", { class: "actions" }, actions, this.toggles),
     );
   }
@@ -76,7 +78,7 @@ export class SentenceEditor {
 
   /** Each side's `lang` and `dir`. */
   setLanguages({ source, target }) {
-    Object.assign(this.source, source);
+    this.source.languages = { source, target };
     Object.assign(this.slot, target, { dir: "ltr" });
     for (const pane of [this.typing, this.segments]) {
       for (const element of [pane.box, pane.input]) Object.assign(element, target);
@@ -96,18 +98,51 @@ export class SentenceEditor {
     const { served } = this.connection;
     const mode = (!served && this.preferences.get("mode")) || "prefix";
     this.close();
+    if (this.store.current.correction) {
+      applyCorrection(this.store.current);
+      this.store.save("edit");
+    }
+    this.isTouched = false;
     this.pane = mode === "prefix" ? this.typing : this.segments;
     this.typing.assist = this.wants("assist");
     this.modes.show(mode);
     this.shade();
     for (const element of [this.modes.element, ...this.toggles]) element.hidden = served;
     this.position.textContent = position;
-    this.source.textContent = this.store.current.source;
+    this.drawStanding();
     this.hint.textContent = this.pane.hint;
     this.endButton.hidden = !this.isTyping;
     if (this.slot.firstChild !== this.pane.element) this.slot.replaceChildren(this.pane.element);
     this.pane.open();
     this.listener.opened?.();
+  }
+
+  drawStanding() {
+    const sentence = this.store.current;
+    this.standing.textContent = isEdited(sentence)
+      ? "Changed. Accept to keep the change."
+      : sentence.accepted
+        ? "✓ Accepted"
+        : "";
+    this.standing.classList.toggle("edited", isEdited(sentence));
+    this.source.draw(this.store);
+  }
+
+  /** Call it when the store's matches have come. */
+  matched() {
+    this.source.draw(this.store);
+    if (this.isTyping) this.typing.follow();
+    else if (this.pane && !this.isTouched && this.store.matches[0]?.percent === 100) this.segments.open();
+  }
+
+  toggleTerm(term) {
+    const { current } = this.store;
+    const others = current.refusedTerms.filter((other) => other !== term);
+    current.refusedTerms = others.length < current.refusedTerms.length ? others : [...others, term];
+    charge(current, "click");
+    this.changed("edit");
+    this.open();
+    this.focus();
   }
 
   /** It asks the model nothing more. */
@@ -125,11 +160,6 @@ export class SentenceEditor {
     return this.pane === this.typing;
   }
 
-  /** The effort so far, for the text that is shown. */
-  get counts() {
-    return this.pane ? countsOf(this.store.current, this.pane.text) : null;
-  }
-
   setMode(mode) {
     if (this.isTyping && mode !== "prefix") this.typing.finishWord();
     this.preferences.set("mode", mode);
@@ -137,22 +167,31 @@ export class SentenceEditor {
     this.focus();
   }
 
-  changed(byUser) {
-    const sentence = this.store.current;
-    const reopened = byUser && sentence.accepted !== null;
-    if (reopened) sentence.accepted = null;
-    this.store.save();
-    this.listener.changed?.(reopened);
+  changed(step) {
+    this.isTouched = true;
+    this.store.save(step);
+    this.drawStanding();
+    this.listener.changed?.();
+  }
+
+  /** The second click of a double click, or a second Enter, would land on the next sentence. */
+  get hasJustAccepted() {
+    return !this.isTouched && performance.now() - this.acceptedAt < UNSEEN_MS;
   }
 
   accept(text) {
     const sentence = this.store.current;
-    if (!text) return;
-    if (sentence.accepted === text) return this.listener.accepted?.(null);
+    if (!text || this.hasJustAccepted) return;
+    Object.assign(this, { acceptedAt: performance.now(), isTouched: false });
+    const { keystrokes = sentence.keys, mouse_actions = sentence.mouse } = sentence.counts ?? {};
+    if (sentence.accepted === text && keystrokes === sentence.keys && mouse_actions === sentence.mouse) {
+      return this.listener.accepted?.(null);
+    }
     charge(sentence, "accept");
     Object.assign(sentence, { accepted: text, typed: text, counts: countsOf(sentence, text) });
     for (const word of sentence.words ?? []) if (!isFixed(word)) word.state = "kept";
-    this.store.save();
+    this.listener.accepting?.(sentence, this.pane.protocol);
+    this.store.save("accept");
     this.listener.accepted?.({ ...sentence.counts, protocol: this.pane.protocol });
   }
 }

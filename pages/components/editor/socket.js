@@ -1,5 +1,7 @@
 // The websocket to the server. Only the newest question for the model counts; errands are resent until answered.
 
+const REFUSED = 1008;
+
 export class EditorSocket {
   lastId = 0;
   question = null;
@@ -17,20 +19,25 @@ export class EditorSocket {
   connect() {
     this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${this.path}`);
     this.socket.onopen = () => {
-      this.onState("open");
+      if (this.state !== "refused") this.setState("open"); // a refusal also begins with an open socket
       for (const waiting of [this.question, ...this.errands.values()]) this.send(waiting);
     };
     this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     this.socket.onclose = ({ code }) => {
       if (this.closed) return;
-      this.onState(code === 1008 ? "refused" : "lost");
-      setTimeout(() => this.closed || this.connect(), 1000);
+      this.setState(code === REFUSED ? "refused" : "lost");
+      setTimeout(() => this.closed || this.connect(), code === REFUSED ? 10_000 : 1000);
     };
   }
 
+  setState(state) {
+    this.state = state;
+    this.onState(state);
+  }
+
   receive(reply) {
-    // A request that the server could not read comes back without its id.
-    const id = reply.id ?? this.question?.request.id;
+    if (this.state !== "open") this.setState("open");
+    const { id } = reply;
     const waiting = this.question?.request.id === id ? this.question : this.errands.get(id);
     if (!waiting) return;
     if (reply.wait) {
@@ -51,7 +58,7 @@ export class EditorSocket {
 
   entry(request, onReply) {
     // Half of a character, as an input method can leave for a moment, is not valid JSON text.
-    const whole = (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value);
+    const whole = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
     return { request: { ...JSON.parse(JSON.stringify(request, whole)), id: ++this.lastId }, onReply };
   }
 
@@ -65,10 +72,12 @@ export class EditorSocket {
     this.question = null;
   }
 
+  /** Returns a function that calls it off. */
   tell(request, onReply) {
     const errand = this.entry(request, onReply);
     this.errands.set(errand.request.id, errand);
     this.send(errand);
+    return () => this.errands.delete(errand.request.id);
   }
 
   close() {

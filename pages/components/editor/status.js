@@ -5,16 +5,20 @@ import { h } from "../dom.js";
 const SOCKET_STATES = {
   open: "",
   lost: "Reconnecting… Your text is kept.",
-  refused: "Your access has ended. Your text is kept.",
+  refused: "Your access has ended. Your texts are kept in this browser, and you can export them.",
 };
 
 export class Status {
   /** The size of the model's download, where that is known. */
   megabytes = null;
   text = h("span", { class: "muted status", role: "status" });
-  progress = h("progress", { "aria-label": "Loading the model" });
+  progress = h("progress", { "aria-label": "Loading the model", hidden: true });
   element = h("span", { class: "chips" }, this.progress, this.text);
   problem = h("div", { class: "problems", role: "alert" });
+  /** Unlike a problem, it stays for as long as it is true. */
+  warning = h("div", { class: "problems", role: "alert" });
+  news = h("div", { class: "news", role: "status" });
+  messages = h("div", {}, this.warning, this.problem, this.news);
 
   /** `onLoading` is called while the server reports that the model is not there yet. */
   constructor(onLoading = () => {}) {
@@ -25,11 +29,20 @@ export class Status {
     this.problem.textContent = "";
   }
 
+  say(news) {
+    this.news.textContent = news;
+  }
+
+  warn(warning) {
+    if (this.warning.textContent !== warning) this.warning.textContent = warning;
+  }
+
   failed(message) {
     this.problem.textContent = message;
   }
 
   loading(progress) {
+    if (this.isCutOff) return;
     const { megabytes, seconds } = progress ?? {};
     const size = this.megabytes;
     if (seconds !== undefined) this.onLoading();
@@ -46,6 +59,8 @@ export class Status {
   }
 
   socketIs(state) {
+    this.isCutOff = state === "lost" || state === "refused";
+    if (this.isCutOff) this.progress.hidden = true;
     if (state === "open" && !this.progress.hidden) return;
     this.text.textContent = SOCKET_STATES[state] ?? `This link is at its limit of requests. Waiting ${state} s…`;
   }

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { offsetAt } from "./caret.js";
 import { button } from "./controls.js";
 import { charge, strike } from "./effort.js";
+import { refuseTermsWith, wantedTerms } from "./glossary.js";
 import { doubtClass, joined, wordsOf } from "./words.js";
 
 export class TypingPane {
@@ -12,14 +13,17 @@ export class TypingPane {
   doubts = new Map();
 
   /** The arguments are described at `SentenceEditor`. */
-  constructor(store, connection, listener) {
-    Object.assign(this, { store, connection, listener });
+  constructor(connection, listener) {
+    Object.assign(this, { connection, listener });
     this.input = h("textarea", {
       "aria-label": "Translation",
       spellcheck: "false",
       autocapitalize: "off",
       oninput: (event) => this.onInput(event),
+      onbeforeinput: (event) => this.partFromAlternative(event),
       onkeydown: (event) => this.onKey(event),
+      oncompositionstart: () => (this.beforeComposing = this.suggestion),
+      oncompositionend: () => this.onComposed(),
     });
     this.echo = h("span", { class: "echo" });
     this.ghost = h("span", { class: "ghost", onpointerdown: (event) => this.onPoint(event) });
@@ -55,8 +59,7 @@ export class TypingPane {
       Object.assign(sentence, { typed: joined(sentence.words.slice(0, last + 1)), words: null, finish: false });
     }
     this.input.value = sentence.typed;
-    this.suggestion = sentence.accepted === sentence.typed ? sentence.typed : null;
-    Object.assign(this, { doubts: new Map(), partial: false, pointedAt: null });
+    Object.assign(this, { suggestion: null, doubts: new Map(), partial: false, pointedAt: null, chosen: null });
     this.follow();
   }
 
@@ -87,17 +90,42 @@ export class TypingPane {
     sentence.typed = input.value;
     if (!this.inserting) {
       charge(sentence, "key");
-      if (event.inputType?.startsWith("insert") && !this.suggestion?.startsWith(input.value)) {
-        strike(sentence, input.value.slice(0, input.selectionStart));
-      }
+      if (event.inputType?.startsWith("insert") && !event.isComposing) this.strikeUnless(this.suggestion);
     }
     this.listener.began(event);
     this.follow();
-    this.listener.changed();
+    this.listener.changed("typing");
+  }
+
+  strikeUnless(foreseen) {
+    const { value, selectionStart } = this.input;
+    if (!foreseen?.startsWith(value)) strike(this.sentence, value.slice(0, selectionStart));
+  }
+
+  /** An input method's keys are only a way to its characters, so only those can be a correction. */
+  onComposed() {
+    if (this.input.selectionStart) this.strikeUnless(this.beforeComposing);
+    this.listener.changed("typing");
+  }
+
+  /** A translation that needs no model: the accepted one, or an exact match. */
+  get known() {
+    const [best] = this.store.matches ?? [];
+    const fits = (text) => text?.startsWith(this.input.value) && !this.rejection().reject?.length;
+    return [this.sentence.accepted, best?.percent === 100 ? best.translation : null].find(fits);
   }
 
   /** A key that agrees with the suggestion needs no model. After any other, nothing shows until the new one is there. */
   follow() {
+    const { known } = this;
+    if (
+      known &&
+      known !== this.suggestion &&
+      (known === this.input.value || !this.suggestion?.startsWith(this.input.value))
+    ) {
+      Object.assign(this, { suggestion: known, partial: false, doubts: new Map() });
+      this.connection.forget();
+    }
     if (this.suggestion?.startsWith(this.input.value)) {
       this.draw();
       this.listener.answered();
@@ -107,7 +135,11 @@ export class TypingPane {
     this.suggestion = null;
     this.draw();
     const { assist, store } = this;
-    const request = { ...store.passage, prefix: this.input.value, assist, memory: assist ? store.memory() : [] };
+    if (store.matches === null) return;
+    const matches = (store.matches ?? []).map(({ source, translation }) => [source, translation]);
+    const request = { ...store.passage, prefix: this.input.value, assist, terms: wantedTerms(store) };
+    if (assist) Object.assign(request, { memory: store.memory(), matches });
+    if (this.chosen === request.prefix) request.complete = true;
     this.connection.suggest({ ...request, ...this.rejection() }, (reply) => {
       if (reply.start || reply.parts) {
         this.suggestion = reply.start ?? reply.parts.join("");
@@ -117,7 +149,28 @@ export class TypingPane {
       if (reply.done) this.offerSoon(0);
       else this.draw();
       if (reply.parts) this.listener.suggested(reply);
+      if (reply.parts && this.chosen === this.input.value && this.suggestion[this.chosen.length] === " ")
+        this.addSpace();
     });
+  }
+
+  /** An alternative is a whole word. Whether a space follows it shows only with the next suggestion, or the next key. */
+  takeAlternative(prefix) {
+    this.chosen = prefix;
+    this.insert(prefix.slice(this.input.value.length), "click");
+  }
+
+  partFromAlternative({ inputType, data }) {
+    const { value, selectionStart } = this.input;
+    if (this.inserting || this.chosen !== value || inputType !== "insertText" || selectionStart < value.length) return;
+    if (/^\S/.test(data) && wordsOf(value + data[0]).length === wordsOf(value).length)
+      this.input.setRangeText(" ", value.length, value.length, "end");
+    this.chosen = null;
+  }
+
+  addSpace() {
+    this.chosen = null;
+    if (this.input.matches(":focus") && this.input.selectionStart === this.input.value.length) this.insert(" ");
   }
 
   /** Refused words stay refused for as long as the user is at their place. */
@@ -167,9 +220,7 @@ export class TypingPane {
         if (typed !== this.input.value) return this.offerSoon();
         const keepFocus = { class: "chip option", onpointerdown: (event) => event.preventDefault() };
         this.options.replaceChildren(
-          ...options.map(({ word, prefix }) =>
-            button(word, () => this.insert(prefix.slice(typed.length), "click"), keepFocus),
-          ),
+          ...options.map(({ word, prefix }) => button(word, () => this.takeAlternative(prefix), keepFocus)),
         );
       });
     }, delay);
@@ -177,12 +228,12 @@ export class TypingPane {
 
   /** Through the browser's own command, which is the only way onto its undo stack. */
   insert(text, action) {
-    charge(this.sentence, action);
+    if (action) charge(this.sentence, action);
     this.focus();
     this.input.setSelectionRange(this.input.value.length, this.input.value.length);
     this.inserting = true;
     if (text) document.execCommand("insertText", false, text);
-    else this.listener.changed();
+    else this.listener.changed("typing");
     this.inserting = false;
   }
 
@@ -202,10 +253,20 @@ export class TypingPane {
     const after = this.suggestion.slice(0, nextWord.start).trimEnd();
     const earlier = sentence.rejected?.after === after ? sentence.rejected.words : [];
     sentence.rejected = { after, words: [...earlier, nextWord.text].slice(-40) };
+    refuseTermsWith(this.store, nextWord.text);
     charge(sentence, action);
     this.suggestion = null;
     this.follow();
-    this.listener.changed();
+    this.listener.changed("edit");
+  }
+
+  /** A suggestion that is about to appear has not been seen, and so cannot be accepted. */
+  get isAwaiting() {
+    return this.busy && (this.connection.waiting || this.store.matches === null) && this.connection.ready;
+  }
+
+  acceptShown() {
+    if (!this.isAwaiting) this.listener.accept(this.text);
   }
 
   /** Drops the grey text. Where a click has just marked the end, that click was the cut. */
@@ -217,12 +278,10 @@ export class TypingPane {
 
   onKey(event) {
     if (event.isComposing || event.keyCode === 229) return;
-    const waiting = this.busy && this.connection.waiting && this.connection.ready;
     if (event.key === "Enter") {
-      // Control keeps the typed text alone. A plain Enter never accepts a suggestion that has not been seen.
       if (event.ctrlKey || event.metaKey) this.acceptTyped();
-      else if (!waiting) this.listener.accept(this.text);
-    } else if (event.key === "Tab" && !event.shiftKey && (this.nextWord || waiting)) {
+      else if (!event.repeat) this.acceptShown();
+    } else if (event.key === "Tab" && !event.shiftKey && (this.nextWord || this.isAwaiting)) {
       if (this.nextWord) this.takeWord("key");
     } else if (event.key === "Escape" && this.nextWord && !this.connection.served) this.refuse("key");
     else return;
