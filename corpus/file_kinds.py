@@ -25,7 +25,7 @@ NAMES: dict[Kind, str] = {
 
 _MOST_COMPRESSION, _HARMLESS_BYTES = 200, 10_000_000
 _SGML_START = re.compile(rb"\W{0,12}(<[?!][^>]*>\s*|<mteval>\s*)*<(src|ref|tst)set\b", re.IGNORECASE)
-_XML_START = re.compile(rb"\W{0,12}<(\?xml|!DOCTYPE|!--|tmx|xliff|dataset)")
+_XML_START = re.compile(rb"\W{0,12}<(\?xml|!DOCTYPE|!--|tmx|xliff|dataset|martif|tbx)")
 _OFFICE_97 = b"\xd0\xcf\x11\xe0"
 _AS_TABLE = "Save its texts as a table, in XLSX or CSV."
 _BY_START = {

@@ -81,8 +81,9 @@ def _table(file: File, reading: Reading) -> tuple[ParsedTable, list[str]]:
         table = read_table(file, evidence, reading, "")
         filled = [name for name, cells in table.columns.items() if has_text(cells)]
         first = [next(iter(table.columns[name])) or "" for name in filled]
-        # Two languages in the first row are a header, of another pair.
-        if len(filled) == 2 and all(first) and not all(language_named(cell[:60], reading.languages) for cell in first):
+        # A header may name another pair, or only one side of this one.
+        is_header = all(language_named(cell[:60], reading.languages) for cell in first)
+        if len(filled) == 2 and all(first) and not is_header and not any(_columns_named(first, reading.languages)):
             reading.remarks.append(f"No row names the languages, so the first term is “{first[0]}”, for “{first[1]}”.")
             return table, filled
     source, target = map(english_name, reading.languages)

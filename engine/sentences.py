@@ -13,7 +13,7 @@ _ENCLOSING = re.compile(r'["“”„«»()\[\]]')
 _NEXT_SENTENCE = re.compile(r"(?:[.!?]|\.[”\")\]])\s+(?=[\"“„(\[]?(\w))")
 
 # The languages that write "3rd" as "3.".
-_DOTTED_ORDINALS = {*"bs cs da de et eu fi fo hr hu is lb lv nb nn no pl sk sl sr tr".split()}
+_DOTTED_ORDINALS = re.compile("bs|cs|da|de|et|eu|fi|fo|hr|hu|is|lb|lv|nb|nn|no|pl|sk|sl|sr|tr")
 _NUMBER = re.compile(r"(?<![\w.,])\d{1,3}\.\s+$")
 # German nouns are capitalised, so only the word before the number tells.
 _GERMAN_ORDINAL = re.compile(
@@ -38,7 +38,7 @@ class Paragraph(NamedTuple):
 
 def _follows_ordinal(line: str, start: int, language: str) -> bool:
     before = line[max(0, start - 30) : start]
-    if language not in _DOTTED_ORDINALS or not _NUMBER.search(before):
+    if not _DOTTED_ORDINALS.fullmatch(language) or not _NUMBER.search(before):
         return False
     return line[start : start + 1].islower() or (language == "de" and bool(_GERMAN_ORDINAL.search(before)))
 

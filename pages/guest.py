@@ -26,7 +26,7 @@ say(
     "browser. The researcher sees how many keys and clicks a sentence took, but not its text.",
     "note",
 )
-with st.expander("Model", icon=":material/tune:"), st.container(horizontal=True):
+with st.expander("Model and beam width", icon=":material/tune:"), st.container(horizontal=True):
     model = st.selectbox("Model", terms.models, width=270)
     beams = st.number_input(
         "Beam width", 1, guests.MOST_BEAMS, help="1 is the fastest.", width=130, disabled=servers.is_served(model)

@@ -110,6 +110,8 @@ class Sentence:
                 on_start(text)
 
         def propose(wanted: Constraint, tell: Callable[[str], None] | None = None) -> Suggestion:
+            if wanted.complete:  # which the assist cannot promise
+                return self._serve(ticket, beams, lambda search, tree: self.steps(search, tree, wanted, confidence))
             return self._serve(
                 ticket,
                 beams,

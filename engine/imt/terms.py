@@ -118,7 +118,10 @@ class Placer:
                 )
             kept = [span for span in found.segments if span.end <= place]
             later = constraint.segments[len(kept) :]
-            again = propose(replace(constraint, prefix=text, segments=later, complete=False, reject=()))
+            going_on = replace(constraint, prefix=text, segments=later, complete=False, reject=())
+            again = propose(going_on)
+            if _is_glued_on(own[name], again.text[len(text) :]):
+                again = propose(replace(going_on, complete=True))
             if waiting[name].held_by(again.text) <= waiting[name].held_by(found.text[:place]):
                 del waiting[name]  # so that it ends, whatever a term is made of
             found, fixed, is_open = replace(again, segments=(*kept, *again.segments)), len(text), False
@@ -147,6 +150,11 @@ class Placer:
         if not last or last.start() < free:
             return before
         return self._serve(lambda search, root: _inflected(search, root, before, last.start(), term))
+
+
+def _is_glued_on(rival: str, rest: str) -> bool:
+    """The model may make a compound of the term and its own word for it."""
+    return bool(rival and regex.match(rf"(?i)[\p{{L}}-]{{0,3}}{regex.escape(rival)}", rest))
 
 
 def _needs_space(before: str, term: str) -> bool:

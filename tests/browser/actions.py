@@ -1,5 +1,6 @@
 """What people do in the browser."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -112,10 +113,11 @@ def enter(page, label, value):
 
 def choose(page, label, option, typed=None):
     wanted = page.get_by_role("option", name=option, exact=True)
+    box = page.get_by_role("combobox", name=re.compile(f"{re.escape(label)}(?![a-z])", re.IGNORECASE))
     for attempts_left in range(9, -1, -1):  # the list closes if the page is still moving
-        page.get_by_role("combobox", name=label).click()
+        box.click()
         if typed:
-            page.get_by_role("combobox", name=label).fill(typed)
+            box.fill(typed)
         try:
             wanted.click(timeout=5000)
             break

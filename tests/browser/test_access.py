@@ -249,7 +249,7 @@ def test_the_documented_proxy_serves_the_public(browser, tmp_path, monkeypatch):
                 )
                 expect(page.get_by_text("300,000 entries")).to_be_visible()
                 page.goto(guests.invite(guests.Terms([str(tiny.save("flan", tmp_path))], "en", "de"), 1))
-                expect(page.get_by_text("CPU, compact").or_(page.get_by_text("CUDA"))).to_be_visible(timeout=180_000)
+                expect(page.locator(".ghost")).not_to_be_empty(timeout=180_000)
                 page.goto(link)
                 advance_to(page, "item-2")
             finally:

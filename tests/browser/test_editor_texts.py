@@ -89,7 +89,9 @@ def test_texts_are_apart_and_can_be_deleted_and_restored(editor):
     editor.press("Restore")
     assert reported(editor, 1)
     row.get_by_role("button", name="Name and languages").click()
-    page.locator(".field", has=page.get_by_text("To", exact=True)).locator("select").select_option(label="Austrian German")
+    page.locator(".field", has=page.get_by_text("To", exact=True)).locator("select").select_option(
+        label="Austrian German"
+    )
     editor.press("Save")
     assert editor.open().rows() == [["Thank you.", "Danke."], ["Goodbye.", ""]]
     expect(editor.input).to_have_attribute("lang", "de-AT")

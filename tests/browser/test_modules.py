@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import advance_to, at_step, enter, follow_runs
+from tests.browser.actions import advance_to, at_step, enter, follow_runs, unfold
 from tests.participants import data_of, launch, make_corpus
 from tests.server import until
 from translab.pages.routes import modules
@@ -90,6 +90,7 @@ def test_tabs_left_open_across_an_upgrade(visitor, upgrade, tmp_path):
     advance_to(answering, "done")
     expect(answering.locator(".survey")).to_have_count(1)
     assert list(data_of(study).judgments["position"]) == [1, 2, 3, 4]
+    unfold(guest, "Model and beam width")
     expect(guest.get_by_label("Beam width", exact=True)).to_be_enabled()
     before = typed.element_handle()
     enter(guest, "Beam width", 2)

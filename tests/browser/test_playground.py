@@ -171,7 +171,7 @@ def test_guests_are_limited_and_apart(editor, visitor):
     assert not any("Geheimnis" in frame or "secret" in frame for frame in map(str, traffic))
     assert first.evaluate("document.documentElement.scrollWidth <= innerWidth")
     new_text(second, "word " * 20)
-    expect(second.get_by_role("alert")).to_contain_text("allows 80 characters")
+    expect(second.locator("[role=alert]:not(:empty)")).to_contain_text("allows 80 characters")
     press(editor, "Revoke")
     press(editor, "Revoke the link")
     first.get_by_label("Translation", exact=True).press_sequentially("Qq")
@@ -189,7 +189,7 @@ def test_guests_are_limited_and_apart(editor, visitor):
 def test_right_to_left_text_and_a_refused_pair(visitor):
     page = visitor(guests.invite(guests.Terms([MODEL], "en", "ar"), 1))
     typed = page.get_by_label("Translation", exact=True)
-    expect(page.get_by_role("alert")).to_contain_text("cannot translate English to Arabic", timeout=SLOW)
+    expect(page.locator("[role=alert]:not(:empty)")).to_contain_text("cannot translate English to Arabic", timeout=SLOW)
     expect(typed).to_have_css("direction", "rtl")
     typed.fill("iPhone جسر")
     typed.press("Control+Enter")
@@ -206,14 +206,14 @@ def test_the_model_loads_when_the_page_opens_on_an_accepted_sentence(editor):
 
 
 def test_a_memory_and_a_term_lead_and_outlast_another_page(editor):
-    sources = ["Delete the selected file now", "Thank you."]
+    sources = ["Delete this file now", "Thank you."]
     imports.store(
-        "memory", "en", "de", Texts(sources, {"ref": ["Markierte Datei jetzt entfernen", "Besten Dank auch."]}, {})
+        "memory", "en", "de", Texts(sources, {"ref": ["Entfernen Sie diese Datei sofort", "Besten Dank auch."]}, {})
     )
     editor.reload()
     unfold(editor, "Model and translation memory")
     choose(editor, "Translation memory", "memory")
-    new_text(editor, f"Thank you. Delete the selected image now\n{BRIDGE}", To="Austrian German")
+    new_text(editor, f"Thank you. Delete this image now\n{BRIDGE}", To="Austrian German")
     typed, ghost = editor.get_by_label("Translation", exact=True), editor.locator(".ghost")
     open_page(editor, "Overview")
     open_page(editor, "Playground")
@@ -223,7 +223,7 @@ def test_a_memory_and_a_term_lead_and_outlast_another_page(editor):
     typed.press("Enter")
     expect(editor.locator(".match del")).to_have_text("file")
     expect(editor.locator(".match ins")).to_have_text("image")
-    expect(ghost).to_have_text(re.compile(r"Markierte\w? Bild\w* jetzt entfernen"))
+    expect(ghost).to_have_text("Entfernen Sie dieses Bild sofort")
     expect(counter(editor, "Keystrokes")).to_have_text("0")
 
     editor.locator(".row").last.click()

@@ -42,7 +42,7 @@ def test_a_termbase_gives_the_preferred_term_first_and_no_deprecated_one(root, e
     sides = side("fr", pont="preferred") + german + side("EN-us", bridge="preferred")
     text = f"<{root}><text><body><{entry}>{sides}</{entry}></body></text></{root.split()[0]}>"
     assert read("a.tbx", text) == [("bridge", "Brücke"), ("bridge", "Viadukt")]
-    with pytest.raises(InputError, match="no entry in both English and German. It has: .*fr"):
+    with pytest.raises(InputError, match=r"no entry in both English and German\. It has: .*fr"):
         read("a.tbx", text.replace("de-DE", "nl"))
 
 
@@ -50,12 +50,13 @@ def test_a_termbase_gives_the_preferred_term_first_and_no_deprecated_one(root, e
     ("name", "text", "message"),
     [
         ("a.csv", "English,French\nbridge,pont\n", "Name one column"),
+        ("a.csv", "German,Note\nBrücke,old\n", "Name one column"),
         ("a.csv", "a,b,c\nd,e,f\n", "Name one column"),
         ("a.csv", "en,de\nbridge,\n", "no term with a translation"),
         ("a.tbx", "<tmx><body/></tmx>", "not a TBX termbase"),
         ("a.csv", "en,de\n" + "".join(f"a{n},b\n" for n in range(MOST_TERMS + 1)), "more than 10,000 terms"),
     ],
-    ids=["another pair", "three columns", "half", "root", "too many"],
+    ids=["another pair", "one side", "three columns", "half", "root", "too many"],
 )
 def test_what_is_no_glossary_is_refused(name, text, message):
     with pytest.raises(InputError, match=message):

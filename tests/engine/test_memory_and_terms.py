@@ -9,7 +9,13 @@ from translab.engine import InputError
 from translab.engine.imt.matches import closest, differences, similarity
 
 OLD = ("The file could not be opened.", "Datei ließ sich leider nicht öffnen.")
-TERMS = [("bridge", "Überführung"), ("year", "Saison"), ("committee", "Gremium"), ("report", "桥"), ("May", "Wonne Mond")]
+TERMS = [
+    ("bridge", "Überführung"),
+    ("year", "Saison"),
+    ("committee", "Gremium"),
+    ("report", "桥"),
+    ("May", "Wonne Mond"),
+]
 
 
 def test_only_the_same_text_is_a_full_match():
@@ -60,11 +66,12 @@ def test_a_term_replaces_the_models_word_in_the_targets_order(t5):
 
 def test_a_term_that_the_user_typed_past_stays_out(t5):
     sentence, terms = t5.open("The new bridge opens next year."), TERMS[:1]
-    assert sentence.suggest("Die neue Üb", terms=terms).text.startswith("Die neue Überführung ")
+    for ask in (sentence.suggest, sentence.autocomplete):
+        assert ask("Die neue Üb", terms=terms).text.startswith("Die neue Überführung ")
     assert "Überführung" not in sentence.suggest("Die neue Brücke wird ", terms=terms).text
 
 
-@pytest.mark.parametrize("family", ["t5", "marian", "qwen3"])
+@pytest.mark.parametrize("family", ["flan", "marian", "qwen3"])
 def test_terms_leave_the_users_text_whole(load, family):
     chance = random.Random(2)
     for _ in range(6):

@@ -14,7 +14,11 @@ from translab.engine.sentences import split
     [
         ("en", " ", ["Dr. Smith met Mrs. Jones.", "They talked, e.g. about the U.S. economy.", "It cost $3.50."]),
         ("de-AT", " ", ["Am 3. Mai kam z. B. Dr. Weiß.", "Er ging."]),
-        ("de", " ", ["Am 3. Oktober in der 2. Halle.", "Er wurde 2.", "Das war im 19. Jahrhundert.", "Um 1890.", "Ja."]),
+        (
+            "de",
+            " ",
+            ["Am 3. Oktober in der 2. Halle.", "Er wurde 2.", "Das war im 19. Jahrhundert.", "Um 1890.", "Ja."],
+        ),
         ("cs", " ", ["Hrajeme 3. října ve 2. hale.", "Přijďte."]),
         ("zh-Hant", "", ["𠮷田來了。", "我們在家😀看書！", "你呢？"]),
         ("hi", " ", ["यह घर है।", "वह बड़ा है।"]),

@@ -170,3 +170,15 @@ def test_two_processes_give_one_process_s_results(translab, tiny_model, write, t
         assert one["perplexity"][str(tiny_model)] == pytest.approx(two["perplexity"][str(tiny_model)], rel=1e-4)
     assert tuned["loss_after"] < tuned["loss_before"]
     assert not (tmp_path / "unused.db").exists()
+
+
+def test_jobs_run_in_the_order_given(database, tiny_model, monkeypatch):
+    corpus, launched, launch = corpus_of(2), [], jobs._launch
+    monkeypatch.setattr(jobs, "_launch", launched.append)
+    for name in "ab":
+        jobs.start(corpus, TranslateSettings(model=str(tiny_model), name=name, device="cpu"))
+    launch(launched[1])
+    until(lambda: jobs.get(launched[1]).pid)
+    launch(launched[0])
+    until_jobs(lambda: all(jobs.get(job_id).state == "done" for job_id in launched))
+    assert corpora.names(corpus)[1] == ["a", "b"]
