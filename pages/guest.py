@@ -21,15 +21,18 @@ if link is None:
 terms = link.terms
 st.title("Translate with a model", anchor=False)
 say(
-    f"{english_name(terms.source_lang)} to {english_name(terms.target_lang)}, with sentences of up to "
-    f"{terms.characters:,} characters and {terms.per_minute:,} requests a minute. Your text is saved only in this "
-    "browser. The researcher sees how many keys and clicks a sentence took, but not its text.",
+    "Your text is saved only in this browser. The researcher sees your numbers of keys and clicks.",
     "note",
 )
-with st.expander("Model and beam width", icon=":material/tune:"), st.container(horizontal=True):
+with st.expander("Model and limits", icon=":material/tune:"), st.container(horizontal=True):
     model = st.selectbox("Model", terms.models, width=270)
     beams = st.number_input(
         "Beam width", 1, guests.MOST_BEAMS, help="1 is the fastest.", width=130, disabled=servers.is_served(model)
+    )
+    say(
+        f"{english_name(terms.source_lang)} to {english_name(terms.target_lang)}, with sentences of up to "
+        f"{terms.characters:,} characters and {terms.per_minute:,} requests a minute.",
+        "note",
     )
 if host := servers.host(model):
     say(f"This model runs elsewhere: your text and what you type are sent to {host}.", "info")

@@ -174,6 +174,7 @@ def test_random_edits_give_pythons_text_and_counts(page, language, seed):
     rng, suggest, letters = random.Random(seed), babbling(language), "".join(SCRIPTS[language]) + "   ,"
     editor, typed, shown = opened_in(page, language, suggest), "", suggest("")
     keys, mouse, struck = 0, 0, set()
+    is_spaced = False  # by a taken word
     for _ in range(30):
         editor.settled()
         expect(page.locator(".ghost")).to_have_text(shown[len(typed) :])
@@ -183,6 +184,7 @@ def test_random_edits_give_pythons_text_and_counts(page, language, seed):
             "",
         )
         editor.input.focus()
+        before = typed
         if action in ("key", "agree"):
             page.keyboard.type(
                 written := shown[len(typed) :][:1] if action == "agree" and ahead else rng.choice(letters)
@@ -207,7 +209,9 @@ def test_random_edits_give_pythons_text_and_counts(page, language, seed):
             editor.open()
             editor.input.press("End")
             shown = suggest(typed)
-        typed += written
+        typed = (typed[:-1] if is_spaced and written in (" ", ",", ".") else typed) + written
+        if action == "reload" or typed != before or written:
+            is_spaced = action in ("tab", "point") and typed.endswith(" ")
         if written and not shown.startswith(typed):
             struck.add(next((word.start() for word in WORD.finditer(typed) if word.end() == len(typed)), len(typed)))
         if not shown.startswith(typed) or (action == "compose" and written):

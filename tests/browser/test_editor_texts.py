@@ -37,6 +37,23 @@ def test_a_word_that_is_being_typed_is_kept(editor, then):
     expect(editor.page.locator(".slot")).not_to_contain_text("Haus")
 
 
+def test_a_correction_stays_at_its_place_and_a_draft_has_no_gap(editor):
+    editor.press("Keep segments")
+    editor.act("correct", "Haus", "Gebäude")
+    editor.page.keyboard.press("Enter")
+    editor.settled()
+    assert (editor.asked[-1]["prefix"], editor.asked[-1]["segments"]) == ("Das Gebäude", [])
+    expect(editor.page.locator(".words .word").first).to_contain_class("suggested")
+    assert editor.exported() == "[[unfinished: Das Gebäude]]\n".encode()
+
+
+@pytest.mark.parametrize(("keys", "wanted"), [(" alte", "Das alte"), (", was", "Das, was"), ("  a", "Das  a")])
+def test_the_space_after_a_taken_word_is_typed_over(editor, keys, wanted):
+    editor.act("key", "Tab")
+    editor.act("type", keys)
+    expect(editor.input).to_have_value(wanted)
+
+
 def test_keeping_words_moves_none(editor):
     editor.press("Keep segments")
     editor.settled()
@@ -163,7 +180,7 @@ def test_exports_need_no_server_and_import_again(editor):
     editor.input.fill("Dre")
     page.once("dialog", lambda dialog: dialog.accept("saved"))
     editor.press("Save as a corpus")
-    expect(page.get_by_text("It lacks 2 unfinished sentences.")).to_be_visible()
+    expect(page.get_by_text("It is empty for 2 unfinished sentences.")).to_be_visible()
     assert [entry.translations for entry in corpora.entries(corpora.get("saved"))][:3] == [
         {"post-edited": "Eins."},
         {"post-edited": odd},
@@ -208,6 +225,7 @@ def test_terms_are_marked_sent_and_refused(editor):
     page.get_by_label("Term", exact=True).fill("envoy")
     page.get_by_label("Its translation").fill("Haus")
     editor.press("Add the term")
+    expect(editor.input).to_be_focused()
     expect(editor.open().page.locator(".source mark")).to_have_text(["Old Town", "bridges", "US", "envoy"])
     editor.settled()
     assert editor.asked[-1]["terms"] == [

@@ -90,7 +90,7 @@ def test_tabs_left_open_across_an_upgrade(visitor, upgrade, tmp_path):
     advance_to(answering, "done")
     expect(answering.locator(".survey")).to_have_count(1)
     assert list(data_of(study).judgments["position"]) == [1, 2, 3, 4]
-    unfold(guest, "Model and beam width")
+    unfold(guest, "Model and limits")
     expect(guest.get_by_label("Beam width", exact=True)).to_be_enabled()
     before = typed.element_handle()
     enter(guest, "Beam width", 2)

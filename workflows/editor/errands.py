@@ -84,7 +84,7 @@ def _to_corpus(asked: messages.ToCorpus) -> str:
     )
     lacking = translations.count(None)
     note = f"Saved the corpus “{corpus.name}”. Your translation is its human one, named “{SAVED_AS}”."
-    return note + f" It lacks {counted(lacking, 'unfinished sentence')}." * bool(lacking)
+    return note + f" It is empty for {counted(lacking, 'unfinished sentence')}." * bool(lacking)
 
 
 def run(errand: messages.Errand, guest: bool) -> Reply:

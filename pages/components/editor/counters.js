@@ -49,20 +49,20 @@ export class Counters {
     const response = this.milliseconds === null ? "–" : `${this.milliseconds} ms`;
     const figures = [
       ["Keystrokes", keys, "Keys that changed the text, Tab and Esc included"],
-      ["Mouse actions", mouse, "Clicks and drags; accepting counts as one"],
+      ["Mouse actions", mouse, "Clicks and drags. Accepting counts as one, also with Enter"],
       ["WSR", percent(sum("word_strokes"), sum("words")), "Word stroke ratio: words corrected, per accepted word"],
       ["MAR", percent(sum("mouse_actions"), length), "Mouse action ratio: mouse actions per accepted character"],
       ["KSR", percent(spent, length), "Keystroke ratio: keystrokes per accepted character"],
       ["Response", response, "From your last action to its suggestion"],
       ["Device", device || "–", "Where the model runs, and its precision"],
     ];
-    for (const [index, [name, value, title]] of figures.entries()) {
+    for (const [index, [name, value, meaning]] of figures.entries()) {
       if (!this.figures.children[index]) {
         this.figures.append(
-          h("div", { title, "data-counter": name }, h("div", { class: "muted small" }, name), h("b")),
+          h("div", { "data-counter": name }, name, h("b"), h("span", { class: "muted small" }, meaning)),
         );
       }
-      const figure = this.figures.children[index].lastChild;
+      const figure = this.figures.children[index].querySelector("b");
       if (figure.textContent !== String(value)) figure.textContent = value;
     }
   }

@@ -1,7 +1,7 @@
 // What is kept of the work on one sentence. It is plain JSON, and the panes change it in place.
 
 import { chargeCorrection } from "./effort.js";
-import { isFixed, wordsOf } from "./words.js";
+import { isFixed, joined, wordsOf } from "./words.js";
 
 /**
  * `accepted` stays until something else is accepted, so an edit that is left halfway loses nothing.
@@ -12,16 +12,11 @@ export function blankSentence() {
   return { ...draft, keys: 0, mouse: 0, struck: [], accepted: null };
 }
 
-/** The user's own part of the translation. "…" stands for a gap between segments. */
-export function draftOf(sentence) {
-  if (!sentence.words) return (sentence.typed ?? "").trim();
-  const { words, correction } = sentence;
-  const parts = words.map((word, index) => {
-    if (!isFixed(word)) return "";
-    const text = index === correction?.index ? correction.text : word.text;
-    return (index && !isFixed(words[index - 1]) ? " … " : word.space) + text;
-  });
-  return parts.join("").trim();
+/** The translation as far as the user has fixed it. */
+export function draftOf({ typed, words, correction }) {
+  if (!words) return (typed ?? "").trim();
+  const shown = words.map((word, index) => (index === correction?.index ? { ...word, text: correction.text } : word));
+  return joined(shown.slice(0, words.findLastIndex(isFixed) + 1)).trim();
 }
 
 export const isEdited = (sentence) => Boolean(sentence.accepted) && draftOf(sentence) !== sentence.accepted;
@@ -34,12 +29,24 @@ export function respace(words) {
   }
 }
 
-/** Returns by how many words the sentence has grown. */
+/** The new word is `anchored` to its place, until a change to its left has that gap rewritten. */
 export function replaceWord({ words }, index, text, state) {
   const fresh = wordsOf(text).map(({ space, text }) => ({ space, text, state }));
+  const next = words.slice(index + 1).find(isFixed);
+  if (next) next.anchored = false;
+  if (fresh.length) fresh[0].anchored = true;
   words.splice(index, 1, ...fresh);
   respace(words);
-  return fresh.length - 1;
+}
+
+/** The fixed words, and the suggested ones before an anchored word, which the model might otherwise put anywhere. */
+export function heldWords(words) {
+  let holds = false;
+  const isHeld = (word) => {
+    if (isFixed(word)) holds = Boolean(word.anchored);
+    return holds || isFixed(word);
+  };
+  return words.toReversed().filter(isHeld).reverse();
 }
 
 /** Whatever the user does next, a word that they have typed goes in. */
@@ -47,5 +54,5 @@ export function applyCorrection(sentence) {
   const { index, text } = sentence.correction;
   sentence.correction = null;
   chargeCorrection(sentence, text);
-  return replaceWord(sentence, index, (/^[,.)]/.test(text) ? "" : sentence.words[index].space) + text, "typed");
+  replaceWord(sentence, index, (/^[,.)]/.test(text) ? "" : sentence.words[index].space) + text, "typed");
 }

@@ -32,7 +32,7 @@ function asText(_, sentences) {
 function asTmx({ source_lang, target_lang }, sentences) {
   const variant = (language, text, origin = "") =>
     `<tuv xml:lang="${escaped(language)}">${origin}<seg>${segment(text, () => "type")}</seg></tuv>`;
-  const human = '<prop type="x-translab-human">translation</prop>';
+  const human = '<prop type="x-translab-human">post-edited</prop>';
   const units = sentences.flatMap(({ source, accepted }, index) =>
     accepted === null
       ? []

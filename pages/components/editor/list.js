@@ -10,12 +10,21 @@ export class SentenceList {
     this.onChoose = onChoose;
   }
 
+  drawDraft(sentence) {
+    const shown = this.element.querySelector("[aria-current] .draft");
+    if (shown && sentence) shown.textContent = draftOf(sentence);
+  }
+
   draw(sentences, current, languages) {
     const rows = sentences.map((sentence, index) =>
       h(
         "button",
         { class: "row", onclick: () => this.onChoose(index), "aria-current": index === current && "true" },
-        h("span", { class: "muted small" }, sentence.accepted === null ? index + 1 : isEdited(sentence) ? "✎" : "✓"),
+        h(
+          "span",
+          { class: "muted small" },
+          `${index + 1}${sentence.accepted === null ? "" : isEdited(sentence) ? " ✎" : " ✓"}`,
+        ),
         h("span", { class: "text", ...languages.source }, sentence.source),
         h(
           "span",

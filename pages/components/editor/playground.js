@@ -44,16 +44,17 @@ export class Playground {
   }
 
   build(root) {
-    this.views = new Switch({ translate: "Translate", texts: "My texts", watch: "Watch it work" }, (view) =>
-      this.show(view),
-    );
-    this.newButton = chip("New text", () => this.edit(null));
+    this.views = new Switch({ translate: "Translate", texts: "My texts", watch: "Watch it work" }, (view) => {
+      this.status.say("");
+      this.show(view);
+    });
+    this.newButton = chip("New text", () => this.edit(null), { class: "chip needs-server" });
     this.undoButton = chip("Undo", () => this.travel("undo"));
     this.redoButton = chip("Redo", () => this.travel("redo"));
     this.title = h("div", { class: "title text" });
     const bar = h(
       "div",
-      { class: "bar" },
+      { class: "bar views" },
       h("div", { class: "chips" }, this.views.element, this.newButton),
       h("div", { class: "chips" }, this.status.element, this.undoButton, this.redoButton),
     );
@@ -143,7 +144,7 @@ export class Playground {
     }
     this.text = id && new OpenText(library, id, settings.limits);
     this.element.hidden = this.isStranded && !texts.length;
-    this.newButton.hidden = this.isStranded;
+    this.element.classList.toggle("stranded", this.isStranded);
     this.reports.sync();
   }
 

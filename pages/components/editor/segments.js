@@ -2,13 +2,14 @@
 
 import { h } from "../dom.js";
 import { button } from "./controls.js";
-import { applyCorrection, replaceWord, respace } from "./draft.js";
+import { applyCorrection, heldWords, replaceWord, respace } from "./draft.js";
 import { charge } from "./effort.js";
 import { refuseTermsWith, wantedTerms } from "./glossary.js";
 import { doubtClass, isFixed, joined, markChanged, wordsOf, wordsOfParts } from "./words.js";
 
 export class SegmentPane {
-  hint = "Click or drag over words to keep them. Click a wrong word and type, and the gaps are rewritten.";
+  hint =
+    "Click or drag over words to keep them. Click a wrong word, type yours and press Enter to have the rest rewritten.";
   protocol = "segment";
   selected = null;
 
@@ -85,20 +86,20 @@ export class SegmentPane {
   }
 
   rewrite() {
-    const runs = [];
-    for (const [index, word] of this.words.entries()) {
-      if (isFixed(word) && isFixed(this.words[index - 1])) runs.at(-1).push(word);
-      else if (isFixed(word)) runs.push([word]);
+    const [runs, held] = [[], heldWords(this.words)];
+    for (const word of held) {
+      if (held.includes(this.words[this.words.indexOf(word) - 1])) runs.at(-1).push(word);
+      else runs.push([word]);
     }
-    const [fixed, texts] = [runs.flat(), runs.map((run) => joined(run).trimStart())];
-    const prefix = isFixed(this.words[0]) ? texts.shift() : "";
-    const chosen = fixed.indexOf(this.words[this.selected]);
+    const texts = runs.map((run) => joined(run).trimStart());
+    const prefix = held.includes(this.words[0]) ? texts.shift() : "";
+    const chosen = held.filter(isFixed).indexOf(this.words[this.selected]);
     this.draw(true);
     const finish = this.sentence.finish && runs.length > 0;
     this.connection.suggest(
       { ...this.store.passage, prefix, segments: texts, complete: true, finish, terms: wantedTerms(this.store) },
       (reply) => {
-        if (reply.parts) this.take(reply.parts, fixed, chosen);
+        if (reply.parts) this.take(reply.parts, held, chosen);
         if (reply.doubts) {
           const doubts = new Map(reply.doubts);
           for (const word of this.words) word.probability = doubts.get(word.start);
@@ -110,11 +111,11 @@ export class SegmentPane {
     );
   }
 
-  /** The words that were `sent` as fixed keep their states, and the `chosen` one among them stays selected. */
+  /** The words that were `sent` keep their states, and the `chosen` fixed one stays selected. */
   take(parts, sent, chosen) {
-    const states = sent.map(({ state }) => state);
+    const states = sent.map(({ state, anchored }) => ({ state, anchored }));
     const fresh = wordsOfParts(parts).map(({ space, text, start, fixed }) => {
-      return { space, text, start, state: fixed ? (states.shift() ?? "kept") : "suggested" };
+      return { space, text, start, ...(fixed ? (states.shift() ?? { state: "kept" }) : { state: "suggested" }) };
     });
     this.sentence.words = markChanged(fresh, this.words.some((word) => !isFixed(word)) ? this.words : []);
     const selected = fresh.indexOf(fresh.filter(isFixed)[chosen]);

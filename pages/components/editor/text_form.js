@@ -110,7 +110,13 @@ export class TextForm {
     const request = corpus ? { action: "from corpus", corpus: corpus[0], first } : { action: "split", text };
     about.name ||= corpus
       ? `${corpus[0]}, from entry ${first}`
-      : text.trim().split(/\s+/, NAME_WORDS).join(" ").slice(0, 60);
+      : text
+          .trim()
+          .split(/[\r\n]/, 1)[0]
+          .trim()
+          .split(/\s+/, NAME_WORDS)
+          .join(" ")
+          .slice(0, 60);
     Object.assign(this.submit, { disabled: true, textContent: "Waiting for the server…" });
     this.callOff = this.socket.tell({ ...request, ...about }, ({ sentences, error }) => {
       this.close();

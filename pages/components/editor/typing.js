@@ -20,7 +20,10 @@ export class TypingPane {
       spellcheck: "false",
       autocapitalize: "off",
       oninput: (event) => this.onInput(event),
-      onbeforeinput: (event) => this.partFromAlternative(event),
+      onbeforeinput: (event) => {
+        this.partFromAlternative(event);
+        this.typeOverSpace(event);
+      },
       onkeydown: (event) => this.onKey(event),
       oncompositionstart: () => (this.beforeComposing = this.suggestion),
       oncompositionend: () => this.onComposed(),
@@ -60,6 +63,7 @@ export class TypingPane {
     }
     this.input.value = sentence.typed;
     Object.assign(this, { suggestion: null, doubts: new Map(), partial: false, pointedAt: null, chosen: null });
+    this.spaced = null;
     this.follow();
   }
 
@@ -88,6 +92,7 @@ export class TypingPane {
   onInput(event) {
     const { sentence, input } = this;
     sentence.typed = input.value;
+    this.spaced = null;
     if (!this.inserting) {
       charge(sentence, "key");
       if (event.inputType?.startsWith("insert") && !event.isComposing) this.strikeUnless(this.suggestion);
@@ -168,6 +173,13 @@ export class TypingPane {
     this.chosen = null;
   }
 
+  /** A taken word brings its space along, which the user's own space, comma or full stop replaces. */
+  typeOverSpace({ inputType, data }) {
+    const { value, selectionStart } = this.input;
+    if (this.inserting || this.spaced !== value || inputType !== "insertText" || selectionStart < value.length) return;
+    if (/^[ ,.]$/.test(data)) this.input.setSelectionRange(value.length - 1, value.length);
+  }
+
   addSpace() {
     this.chosen = null;
     if (this.input.matches(":focus") && this.input.selectionStart === this.input.value.length) this.insert(" ");
@@ -235,6 +247,7 @@ export class TypingPane {
     if (text) document.execCommand("insertText", false, text);
     else this.listener.changed("typing");
     this.inserting = false;
+    this.spaced = text.endsWith(" ") ? this.input.value : null;
   }
 
   takeWord(action) {

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { button, chip, counted } from "./controls.js";
 import { Counters } from "./counters.js";
+import { draftOf } from "./draft.js";
 import { exportText, FORMATS } from "./exports.js";
 import { SentenceList } from "./list.js";
 import { SentenceEditor } from "./sentence.js";
@@ -32,6 +33,7 @@ export class Workbench {
       failed: (problem) => status.failed(problem),
     });
     this.list = new SentenceList((index) => {
+      status.say("");
       this.openSentence(index);
       this.editor.element.scrollIntoView({ block: "nearest" });
       this.editor.focus();
@@ -117,7 +119,6 @@ export class Workbench {
     this.lookUp();
     editor.open(`Sentence ${index + 1} of ${text.sentences.length}`);
     this.drawProgress();
-    this.counters.draw();
     // An accepted sentence asks the model nothing.
     if (!connection.ready && !connection.waiting) connection.ask({ action: "load" }, () => this.counters.draw());
   }
@@ -154,6 +155,7 @@ export class Workbench {
       h("div", { class: "chips" }, !isFinished && this.exports, this.clearButton),
     );
     this.list.draw(sentences, index, this.sides);
+    this.counters.draw();
   }
 
   suggested({ parts, cut_off }) {
@@ -167,7 +169,11 @@ export class Workbench {
     this.listener.wrote();
     // While the model works, painting would take one of its cores.
     const modelWorks = counters.since && connection.ready && !connection.served && this.editor.isTyping;
-    if (!modelWorks) requestAnimationFrame(() => counters.draw());
+    if (modelWorks) return;
+    requestAnimationFrame(() => {
+      counters.draw();
+      this.list.drawDraft(this.text.current);
+    });
   }
 
   accepted() {
@@ -209,14 +215,16 @@ export class Workbench {
       .map((line) => line.trim())
       .filter(Boolean);
     if (!sources.length) return this.status.failed("A source cannot be empty.");
+    const isMoved = sources.length > 1 && draftOf(this.text.current);
     this.text.rewrite(sources);
     this.editedSource = null;
-    this.refresh("");
+    this.refresh(isMoved ? "Your translation stands under the first part. Share it out, and accept each part." : "");
   }
 
   join() {
+    const isAcrossLines = /[\r\n]/.test(this.text.current.gap);
     this.text.joinWithNext();
-    this.refresh("");
+    this.refresh(isAcrossLines ? "The line break between the two is gone. Undo brings it back." : "");
   }
 
   saveAsCorpus() {
