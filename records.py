@@ -78,6 +78,7 @@ class SystemScore(TypedDict):
 class QualityScores(TypedDict):
     scores: dict[str, dict[str, SystemScore]]  # by metric and system
     signatures: dict[str, str]  # by metric
+    too_long: NotRequired[list[int]]  # the lines that TER leaves out
 
 
 class Item(TypedDict):

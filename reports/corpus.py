@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from translab.engine.phrases import counted
+from translab.engine.phrases import counted, listed
 from translab.records import QualityScores, SystemScore, WordCounts
-from translab.reports.metrics import DRAWS, NAMES
+from translab.reports.metrics import DRAWS, MOST_TER_WORDS, NAMES
 from translab.reports.parts import ABSENT, Screen, Styled, Table, fixed, p_text
 from translab.reports.scored_texts import SCORER_NAMES, ScoredTexts
 
@@ -56,10 +56,13 @@ def quality(documents: Sequence[QualityScores], empty: Mapping[str, int]) -> Scr
     ]
     signatures = {NAMES[metric]: text for document in documents for metric, text in document["signatures"].items()}
     tied = [name for name in order if (scores[first][name]["p"] or 0) >= 0.05]
+    note = f"For TER, lower is better. {MARKS}"
+    if too_long := [str(line) for document in documents for line in document.get("too_long", ())]:
+        note += f" TER leaves out each entry with a text of more than {MOST_TER_WORDS:,} words: {listed(too_long)}."
     screen = Screen(
         f"{order[0]} has the best {NAMES[first]}"
         + (f", but not significantly better than {', '.join(tied)}." if tied else "."),
-        [Table("Automatic scores", values, f"For TER, lower is better. {MARKS}")],
+        [Table("Automatic scores", values, note)],
     )
     if len(order) > 1:
         screen.parts.append(
@@ -73,8 +76,8 @@ def quality(documents: Sequence[QualityScores], empty: Mapping[str, int]) -> Scr
         )
     )
     if empty:
-        listed = ", ".join(f"{count:,} of {name}" for name, count in empty.items())
-        screen.finding += f" Empty translations count as wrong, and worsen their system's scores: {listed}."
+        named = ", ".join(f"{count:,} of {name}" for name, count in empty.items())
+        screen.finding += f" Empty translations count as wrong, and worsen their system's scores: {named}."
     if len({row["Sentences"] for row in values}) > 1:
         screen.cautions.append(
             "Some systems lack sentences, so their scores are not comparable. "

@@ -1,17 +1,20 @@
 """BLEU, chrF2, TER and ratios as per-sentence statistics, and which systems differ from the best."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from translab.records import SystemScore
+from translab.reports import ter
 
 Statistics = dict[str, list[float]]  # one sentence's, by metric
 NAMES = {"bleu": "BLEU", "chrf": "chrF2", "ter": "TER", "comet": "COMET", "wsr": "WSR", "mar": "MAR", "ksr": "KSR"}
 QUALITY: tuple[Literal["bleu", "chrf", "ter"], ...] = ("bleu", "chrf", "ter")  # those that sacreBLEU computes
 DRAWS = 10_000
+MOST_TER_WORDS = 5000
 
 _HIGHER_IS_BETTER = ("bleu", "chrf", "comet")
 _UNSPACED = ("ja", "th", "lo", "km", "my", "bo")
@@ -28,14 +31,57 @@ def _metrics(language: str) -> dict[str, Any]:
     return {"bleu": BLEU(tokenize=tokenize, force=True), "chrf": CHRF(), "ter": TER(asian, asian_support=asian)}
 
 
+def _ngram_counts(texts: Sequence[str], orders: int) -> Iterator[np.ndarray]:
+    """For each order, how often each text has each run of that many characters."""
+    sizes = [len(text) for text in texts]
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.int32)
+    owners, ends = np.repeat(np.arange(len(texts)), sizes), np.repeat(np.cumsum(sizes), sizes)
+    lasts, grams = np.arange(len(codes)), np.zeros(len(codes), np.int64)
+    for _ in range(orders):
+        distinct, grams = np.unique(grams << 21 | codes[lasts], return_inverse=True)
+        yield np.bincount(owners[lasts] * len(distinct) + grams, minlength=len(texts) * len(distinct)).reshape(
+            len(texts), -1
+        )
+        goes_on = lasts + 1 < ends[lasts]
+        lasts, grams = lasts[goes_on] + 1, grams[goes_on]
+
+
+def _by_word(texts: Sequence[str], metric: Any) -> list[str]:
+    """Each text with one character for each of the metric's words."""
+    letters: dict[str, str] = defaultdict(lambda: chr(0xE000 + len(letters)))
+    return ["".join([letters[word] for word in metric.tokenizer(text.rstrip()).split()]) for text in texts]
+
+
+def _bleu_statistics(texts: Sequence[str], outputs: int) -> list[list[float]]:
+    counts = list(_ngram_counts(texts, 4))
+    correct = [np.minimum(own[:outputs], own[outputs:].max(0)).sum(1) for own in counts]
+    sizes = [len(text) for text in texts[:outputs]]
+    closest = [min((abs(len(text) - size), len(text)) for text in texts[outputs:])[1] for size in sizes]
+    return np.column_stack([sizes, closest, *correct, *(own[:outputs].sum(1) for own in counts)]).tolist()
+
+
+def _chrf_statistics(texts: Sequence[str], outputs: int) -> list[list[float]]:
+    columns = []
+    for counts in _ngram_counts(["".join(text.split()) for text in texts], 6):
+        written, wanted = counts[:outputs, None], counts[None, outputs:]
+        columns += [written.sum(2) * wanted.any(2), wanted.sum(2), np.minimum(written, wanted).sum(2)]
+    by_reference = np.stack(np.broadcast_arrays(*columns), axis=2)
+    return [own[_scores("chrf", own).argmax() if len(own) > 1 else 0].tolist() for own in by_reference]
+
+
 def sentence_statistics(language: str, outputs: Sequence[str], references: Sequence[str]) -> list[Statistics]:
-    """sacreBLEU's statistics for each output of one source. The references are prepared once for all of them."""
-    found: dict[str, Statistics] = {output: {} for output in outputs}
-    for name, metric in _metrics(language).items():
-        prepared = metric._extract_reference_info([metric._preprocess_segment(text) for text in references])
-        for output, statistics in found.items():
-            statistics[name] = metric._compute_segment_statistics(metric._preprocess_segment(output), prepared)
-    return [found[output] for output in outputs]
+    """sacreBLEU's statistics for each output of one source. None has TER if a text has more than `MOST_TER_WORDS`."""
+    distinct, metrics = list(dict.fromkeys(outputs)), _metrics(language)
+    texts, count = [*distinct, *references], len(distinct)
+    if not outputs:
+        return []
+    found = {"bleu": _bleu_statistics(_by_word(texts, metrics["bleu"]), count), "chrf": _chrf_statistics(texts, count)}
+    # Its references go through the tokenizer twice, as in sacreBLEU.
+    words = _by_word([*distinct, *(metrics["ter"].tokenizer(text.rstrip()) for text in references)], metrics["ter"])
+    if max(map(len, words)) <= MOST_TER_WORDS:
+        size = sum(map(len, words[count:])) / len(references)
+        found["ter"] = [[min(ter.edits(own, wanted) for wanted in words[count:]), size] for own in words[:count]]
+    return [{name: rows[distinct.index(output)] for name, rows in found.items()} for output in outputs]
 
 
 def signatures(language: str, references: int) -> dict[str, str]:

@@ -20,7 +20,6 @@ from tests.source import ROOT, declared, imported_names, modules
 # The libraries' names that begin with an underscore. Each group belongs to one module.
 UNDERSCORED = [
     {"_cell_styles", "_get_source", "_number_formats", "_reader", "_shared_strings"},  # openpyxl
-    {"_compute_segment_statistics", "_extract_reference_info", "_preprocess_segment"},  # sacrebleu's metrics
     {"_get_langpair_allowed_refs", "_get_langpair_path", "_rawdir"},  # sacrebleu's test sets
     {"_is_mkldnn_bf16_supported", "_linear_pointwise", "_reorder_linear_weight"},  # torch
 ]
@@ -98,20 +97,6 @@ def test_python_docx_s_elements():
         (cell,) = row.xpath("w:tc")
         assert (row.grid_before, cell.grid_span, cell.vMerge) == (0, 2, "continue")
         assert [run.text for run in document.element.xpath(".//w:r")] == ["a\tb"]
-
-
-def test_sacrebleu_s_sentence_statistics():
-    with relied_on("sacrebleu", "scoring by sentence"):
-        from sacrebleu.metrics import BLEU, CHRF, TER
-
-        from translab.reports import metrics
-
-        output, reference = "The new bridge will open next year.", "The new bridge opens next year."
-        (statistics,) = metrics.sentence_statistics("en", [output], [reference])
-        for name, metric in {"bleu": BLEU(), "chrf": CHRF(), "ter": TER()}.items():
-            expected = metric.corpus_score([output], [[reference]]).score
-            assert metrics.corpus_score(name, [statistics[name]]) == pytest.approx(expected)
-            assert metrics.signatures("en", 1)[name] == str(metric.get_signature())
 
 
 def test_sacrebleu_s_raw_files():

@@ -1,33 +1,63 @@
+import random
 import sys
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu.metrics import BLEU
+from sacrebleu.metrics.lib_ter import translation_edit_rate
 from sacrebleu.significance import PairedTest
 
 from tests.conftest import LANGUAGES
 from tests.participants import make_corpus
 from translab.corpus.sheets import Texts
 from translab.db.corpora import word_counts
-from translab.reports import metrics
+from translab.reports import metrics, ter
 from translab.reports.corpus import baselines, quality
 from translab.workflows import corpora
 from translab.workflows.corpora import imports, measures
 from translab.workflows.studies import results
 
-SACREBLEU = {"bleu": BLEU, "chrf": CHRF, "ter": TER}
-sentences = st.lists(st.sampled_from(["a", "bb", "Ccc", ",", "dd"]), max_size=8).map(" ".join)
+sentences = st.lists(
+    st.sampled_from(["a", "bb", "Ccc", ",", "dd", "桥。", "A.,1", "😀", "&amp;quot;"]), max_size=8
+).map(" ".join)
 
 
-@given(st.lists(st.tuples(sentences, sentences.filter(bool)), min_size=1, max_size=4))
-def test_scores_are_sacrebleu_s(pairs):
-    outputs, references = map(list, zip(*pairs, strict=True))
-    statistics = [metrics.sentence_statistics("de", [output], [reference])[0] for output, reference in pairs]
-    for name, metric in SACREBLEU.items():
-        expected = metric().corpus_score(outputs, [references]).score
+@pytest.mark.parametrize("language", ["de", "zh"])
+@given(
+    st.lists(st.tuples(sentences, sentences.filter(bool), sentences.filter(bool)), min_size=1, max_size=4),
+    st.integers(1, 2),
+)
+def test_scores_are_sacrebleu_s(language, entries, count):
+    outputs, *references = map(list, zip(*entries, strict=True))
+    statistics = [metrics.sentence_statistics(language, ["a", output], own[:count])[1] for output, *own in entries]
+    for name, metric in metrics._metrics(language).items():
+        expected = metric.corpus_score(outputs, references[:count]).score
         assert metrics.corpus_score(name, [one[name] for one in statistics]) == pytest.approx(expected)
+
+
+def test_ter_is_sacrebleu_s_also_outside_its_band_and_past_its_patience():
+    chance = random.Random(1)
+    for _ in range(60):
+        words = [chr(0x100 + number) for number in range(chance.choice([3, 30, 300]))]
+        reference = chance.choices(words, k=chance.choice([1, 10, 45, 110]))
+        output = list(reference)
+        for _ in range(chance.randrange(5)):
+            at, size, to = chance.randrange(len(output) + 1), chance.choice([1, 4, 35, 105]), chance.randrange(60)
+            moved, output[at : at + size] = output[at : at + size], []
+            output[to:to] = chance.choice([moved, [], chance.choices(words, k=size)])
+        assert ter.edits("".join(output), "".join(reference)) == translation_edit_rate(output, reference)[0]
+
+
+def test_ter_names_the_entries_past_its_limit(translab):
+    long = " ".join(map(str, range(metrics.MOST_TER_WORDS)))
+    texts = Texts(["a", "b", "c"], {"ref": ["a b", long, f"{long} x"]}, {"mt": ["a c", long, long]})
+    imports.store("c", "en", "de", texts)
+    found = translab("corpus", "evaluate", "c", "--json")
+    assert (found["too_long"], found["scores"]["bleu"]["mt"]["n"]) == ([3], 3)
+    assert found["scores"]["ter"]["mt"]["value"] == pytest.approx(100 / (2 + metrics.MOST_TER_WORDS))
+    assert "5,000 words: 3." in " ".join(translab("corpus", "evaluate", "c").split())
 
 
 def test_a_test_set_s_scores_signatures_and_significance(translab, data):

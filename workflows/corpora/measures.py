@@ -23,7 +23,8 @@ from translab.workflows.jobs.settings import CountSettings, EvaluateSettings, Jo
 Compared = tuple[int, dict[str, str], list[str]]  # the line, outputs by system, references
 
 _ENTRIES_PER_STEP = 2000
-_TEXTS_WORTH_PROCESSES = 600
+_ENTRIES_PER_SCORING_STEP = 200
+_TEXTS_WORTH_PROCESSES = 3000
 _TEXTS_COUNTED_AT_ONCE = 20_000
 
 
@@ -46,8 +47,8 @@ def counts(corpus: corpora.Corpus) -> WordCounts | None:
     return corpus_rows.word_counts(corpus)
 
 
-def _steps(run: Run) -> Iterator[list[corpora.Entry]]:
-    for lines in run.in_steps(range(1, run.corpus.size + 1), _ENTRIES_PER_STEP):
+def _steps(run: Run, size: int = _ENTRIES_PER_STEP) -> Iterator[list[corpora.Entry]]:
+    for lines in run.in_steps(range(1, run.corpus.size + 1), size):
         yield list(corpora.entries(run.corpus, len(lines), lines[0]))
 
 
@@ -79,9 +80,10 @@ def _statistics(language: str, compared: Compared) -> list[metrics.Statistics]:
 
 def evaluate(run: Run, settings: EvaluateSettings) -> QualityOutcome:
     corpus, (humans, machines) = run.corpus, sides(run.corpus)
-    lines: dict[str, list[int]] = defaultdict(list)
-    parts: dict[str, dict[str, list[np.ndarray]]] = defaultdict(lambda: defaultdict(list))
-    references, work = set(), partial(_statistics, corpus.target_lang)
+    parts: dict[str, dict[str, list[np.ndarray]]] = defaultdict(
+        lambda: defaultdict(list)
+    )  # rows that begin with a line
+    references, too_long, work = set(), dict[int, None](), partial(_statistics, corpus.target_lang)
     with ExitStack() as stack:
         many = corpus.size * len(machines) > _TEXTS_WORTH_PROCESSES
         pool = (
@@ -89,34 +91,34 @@ def evaluate(run: Run, settings: EvaluateSettings) -> QualityOutcome:
             if many
             else None
         )
-        for entries in _steps(run):
+        for entries in _steps(run, _ENTRIES_PER_SCORING_STEP):
             batch: list[Compared] = []
             for entry in entries:
                 texts = entry.translations
                 if wanted := [texts[name] for name in humans if texts.get(name, "").strip()]:
                     batch.append((entry.line, {name: texts[name] for name in machines if name in texts}, wanted))
                     references.add(len(wanted))
-            found: dict[str, list[metrics.Statistics]] = defaultdict(list)
+            found: dict[tuple[str, str], list[list[float]]] = defaultdict(list)
             for (line, outputs, _), results in zip(
                 batch, pool.map(work, batch, 4) if pool else map(work, batch), strict=True
             ):
                 for name, statistics in zip(outputs, results, strict=True):
-                    lines[name].append(line)
-                    found[name].append(statistics)
-            for name, results in found.items():
-                for metric in results[0]:
-                    parts[metric][name].append(np.array([one[metric] for one in results]))
-    if not lines:
+                    for metric, row in statistics.items():
+                        found[metric, name].append([line, *row])
+                    if "ter" not in statistics:
+                        too_long[line] = None
+            for (metric, name), rows in found.items():
+                parts[metric][name].append(np.array(rows))
+    if not parts:
         raise InputError(f"No entry of {corpus.name} has both a human translation and a system's.")
-    scores = {
-        metric: metrics.against_best(
-            metric,
-            {name: metrics.Scored(np.array(lines[name]), np.concatenate(rows)) for name, rows in by_system.items()},
+    scores = {}
+    for metric, by_system in parts.items():
+        tables = {name: np.concatenate(steps) for name, steps in by_system.items()}
+        scores[metric] = metrics.against_best(
+            metric, {name: metrics.Scored(table[:, 0], table[:, 1:]) for name, table in tables.items()}
         )
-        for metric, by_system in parts.items()
-    }
     signatures = metrics.signatures(corpus.target_lang, references.pop() if len(references) == 1 else -1)
-    document: QualityScores = {"scores": scores, "signatures": signatures}
+    document: QualityScores = {"scores": scores, "signatures": signatures, "too_long": list(too_long)}
     return keep_scores(corpus, settings.job_type, document, "BLEU, chrF2 and TER")
 
 

@@ -125,6 +125,9 @@ def _measure(
             results.append(trace)
             continue
         (statistics,) = metrics.sentence_statistics(translator.target_lang, [trace.first], [pair.reference])
+        if "ter" not in statistics:
+            results.append(f"A translation has more than {metrics.MOST_TER_WORDS:,} words, which is TER's limit.")
+            continue
         counts = cast(SentenceCounts, statistics | {"effort": trace.effort})
         replay = [cast(ReplayTurn, turn.for_replay()) for turn in trace.turns]
         results.append({"counts": counts, "first": trace.first, "turns": replay})
