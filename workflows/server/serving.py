@@ -7,6 +7,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+import psutil
+
 from translab.db import locks
 from translab.engine import InputError
 from translab.workflows.errors import USER_ERRORS
@@ -26,6 +28,14 @@ def check_before_serving(host: str, port: int) -> None:
     access.remember_address(host, port)  # the first write, which shows whether the database takes any
 
 
+def reply_at_once() -> None:
+    """asyncio leaves Nagle's algorithm on for Streamlit's socket, which holds a reply's body back for 40 ms."""
+    for line in psutil.Process().net_connections("tcp"):
+        if line.status == psutil.CONN_LISTEN and line.fd >= 0:  # Windows does not tell
+            with socket.fromfd(line.fd, line.family, line.type) as listening:
+                listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit it
+
+
 @contextmanager
 def running() -> Iterator[None]:
     stopping = threading.Event()
@@ -43,6 +53,7 @@ def running() -> Iterator[None]:
         while not stopping.wait(_TIDY_SECONDS):
             leftovers.finish_interrupted()
 
+    reply_at_once()
     interpreter.favour_participants()
     threading.Thread(target=recover, daemon=True).start()
     try:
