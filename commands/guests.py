@@ -17,13 +17,14 @@ def invite(
     target_lang: Annotated[str, typer.Option()],
     label: Annotated[str, typer.Option(help="A reminder of who has the link.")] = "",
     characters: Annotated[int, typer.Option(help="The longest sentence.")] = 500,
-    per_minute: Annotated[int, typer.Option(help="Requests a minute, shared by all who have the link.")] = 1200,
+    per_minute: Annotated[int, typer.Option(help="Requests a minute, for each person.")] = 1200,
+    people: Annotated[int, typer.Option(help="How many may have it open at once.")] = 60,
     days: Annotated[int, typer.Option(help="How long the link works.")] = 7,
 ) -> None:
     """Print a link that opens the playground, and nothing else."""
     from translab.workflows.editor import guests
 
-    say(guests.invite(guests.Terms(model, source_lang, target_lang, label, characters, per_minute), days))
+    say(guests.invite(guests.Terms(model, source_lang, target_lang, label, characters, per_minute, people), days))
 
 
 @app.command("list")

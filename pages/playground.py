@@ -42,7 +42,9 @@ def sharing(models: list[str], model: str, source_lang: str, target_lang: str) -
     form, made = Form("guests"), st.session_state.setdefault("guest links", [])
 
     def invite() -> str:
-        made.append(guests.invite(guests.Terms(allowed, source_lang, target_lang, label, characters, per_minute), days))
+        made.append(
+            guests.invite(guests.Terms(allowed, source_lang, target_lang, label, characters, per_minute, people), days)
+        )
         return "Made a guest link."
 
     options = list(dict.fromkeys([model, *models]))
@@ -53,8 +55,9 @@ def sharing(models: list[str], model: str, source_lang: str, target_lang: str) -
     with st.container(horizontal=True):
         label = form(st.text_input, "Who it is for", "", max_chars=100, width=200)
         characters = form.number("Characters a sentence", guests.Terms.characters, example.LONGEST, 5000, width=170)
-        hint = "Shared by all who have the link. One typist makes about 200."
+        hint = "For each person. One typist makes about 200."
         per_minute = form.number("Requests a minute", guests.Terms.per_minute, 1, 100_000, width=170, help=hint)
+        people = form.number("People at once", guests.Terms.people, 1, 1000, width=140)
         days = form.number("Days", 7, 1, 365, width=120)
     action("Make a guest link", "invite", invite, icon=":material/link:")
     if working := [address for address in made if guests.find(address.rpartition("=")[2])]:

@@ -1,13 +1,14 @@
 """One source being translated: the requests that an editor makes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import InputError, Superseded
-from ..models.tree import Node, Tree
+from ..models.tree import Forest, Need, Tree
 from ..words import WORD
 from .assist import Assist
 from .constraints import Alternative, Constraint, GapRule, Span, Suggestion, check_beams
@@ -16,7 +17,7 @@ from .hypothesis import Hypothesis
 from .matches import MOST_MATCHES, Match
 from .recall import Recall
 from .search import Search, Steps
-from .terms import Placer, Term, rivals, wanted_in
+from .terms import Placer, Term, Wanted, rivals, wanted_in
 from .wordwise import next_word_start, next_words, word_confidences
 
 if TYPE_CHECKING:
@@ -26,6 +27,15 @@ _MAX_WORDS = 50
 _MAX_TERMS = 50
 
 Pairs = Sequence[tuple[str, str]]  # each a source and its translation
+
+
+class Wait(NamedTuple):
+    forest: Forest
+    need: Need
+
+
+type Work[T] = Generator[Wait, None, T]  # a request whose caller makes the passes, so that others can share them
+type Enough = Callable[[str], bool] | None  # hears the text so far, and stops the search by answering True
 
 
 class Sentence:
@@ -65,17 +75,26 @@ class Sentence:
         words that may not come next. The translations of `terms` are put in, unless the prefix has passed their place.
         Raises `Superseded` if a newer request for this sentence arrives first.
         """
-        check_beams(beams)
         if isinstance(segments, str) or isinstance(reject, str):
             raise InputError("segments and reject take a list of texts, not one text.")
         constraint = Constraint(prefix, tuple(segments), complete, finish, tuple(reject), gap_rule)
+        return self._finished(self.suggesting(constraint, beams, confidence, terms))
+
+    def suggesting(
+        self, constraint: Constraint, beams: int, confidence: bool, terms: Pairs, enough: Enough = None
+    ) -> Work[Suggestion]:
+        check_beams(beams)
         self.check(constraint)
-        placer = self._placer(terms, ticket := self.cancel())
+        wanted = self._wanted(terms)
 
-        def propose(wanted: Constraint) -> Suggestion:
-            return self._serve(ticket, beams, lambda search, tree: self.steps(search, tree, wanted, confidence))
+        def plan(search: Search, tree: Tree) -> Steps[Suggestion]:
+            propose = partial(
+                self.steps, replace(search, enough=None if wanted else enough), tree, confidence=confidence
+            )
+            found = yield from propose(constraint)
+            return (yield from self._placer(wanted, search, tree).placed(found, constraint, propose))
 
-        return placer.placed(propose(constraint), constraint, propose)
+        return self._work(beams, plan)
 
     def autocomplete(
         self,
@@ -93,34 +112,48 @@ class Sentence:
         `matches` are earlier pairs, the closest first. A close one leads the suggestion, and an exact one is it.
         `on_start` gets the text up to the next words, before the rest is computed.
         """
+        return self._finished(self.completing(prefix, memory, matches, beams, confidence, terms, on_start=on_start))
+
+    def completing(
+        self,
+        prefix: str,
+        memory: Sequence[str],
+        matches: Pairs,
+        beams: int,
+        confidence: bool,
+        terms: Pairs,
+        enough: Enough = None,
+        on_start: Callable[[str], None] | None = None,
+    ) -> Work[Suggestion]:
         check_beams(beams)
         if isinstance(memory, str):
             raise InputError("memory takes a list of texts, not one text.")
         self.check(Constraint(prefix))
-        ticket, close = self.cancel(), [Match(*pair) for pair in self._checked(matches, "matches")[:MOST_MATCHES]]
-        if not self._follower or list(self._follower.matches) != close:
-            (self._follower,) = followers([(self.source, close)], self.translator.score)
-        if exact := self._follower.exact_from(prefix):
-            return Suggestion(exact)
-        recall, placer = Recall(self.source, memory, self._follower), self._placer(terms, ticket)
-        doomed = placer.rivals_after(prefix) if on_start else set()
+        wanted, close = self._wanted(terms), [Match(*pair) for pair in self._checked(matches, "matches")[:MOST_MATCHES]]
 
-        def started(text: str) -> None:
-            if on_start and doomed.isdisjoint(word[0] for word in WORD.finditer(text) if word.end() > len(prefix)):
-                on_start(text)
+        def plan(search: Search, tree: Tree) -> Steps[Suggestion]:
+            if not self._follower or list(self._follower.matches) != close:
+                (self._follower,) = followers([(self.source, close)], self.translator.score)
+            if exact := self._follower.exact_from(prefix):
+                return Suggestion(exact)
+            recall, placer = Recall(self.source, memory, self._follower), self._placer(wanted, search, tree)
+            doomed = (yield from placer.rivals_after(prefix)) if on_start else set()
+            search = replace(search, enough=None if wanted else enough)
 
-        def propose(wanted: Constraint, tell: Callable[[str], None] | None = None) -> Suggestion:
-            if wanted.complete:  # which the assist cannot promise
-                return self._serve(ticket, beams, lambda search, tree: self.steps(search, tree, wanted, confidence))
-            return self._serve(
-                ticket,
-                beams,
-                lambda search, tree: self.assisted_steps(
-                    search, tree, wanted.prefix, Assist(search, tree.start, recall, tell), confidence
-                ),
-            )
+            def started(text: str) -> None:
+                if on_start and doomed.isdisjoint(word[0] for word in WORD.finditer(text) if word.end() > len(prefix)):
+                    on_start(text)
 
-        return placer.placed(propose(Constraint(prefix), started), Constraint(prefix), propose)
+            def propose(constraint: Constraint, tell: Callable[[str], None] | None = None) -> Steps[Suggestion]:
+                if constraint.complete:  # which the assist cannot promise
+                    return self.steps(search, tree, constraint, confidence)
+                assist = Assist(search, tree.start, recall, tell)
+                return self.assisted_steps(search, tree, constraint.prefix, assist, confidence)
+
+            found = yield from propose(Constraint(prefix), started)
+            return (yield from placer.placed(found, Constraint(prefix), propose))
+
+        return self._work(beams, plan)
 
     def _checked(self, pairs: Pairs, name: str) -> Pairs:
         if isinstance(pairs, str | dict) or any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
@@ -131,29 +164,32 @@ class Sentence:
                 raise InputError(f"One of the {name} has a blank side.")
         return pairs
 
-    def _placer(self, terms: Pairs, ticket: int) -> Placer:
+    def _wanted(self, terms: Pairs) -> dict[str, Wanted]:
         if len(self._checked(terms, "terms")) > _MAX_TERMS:
             raise InputError(f"A sentence can have at most {_MAX_TERMS} terms.")
+        return wanted_in([Term(*pair) for pair in terms])
 
-        def serve[T](plan: Callable[[Search, Node], Steps[T]]) -> T:
-            return self._serve(ticket, 1, lambda search, tree: plan(search, tree.start))
+    def _placer(self, wanted: dict[str, Wanted], search: Search, tree: Tree) -> Placer:
+        greedy = replace(search, beams=1)
 
-        return Placer(wanted_in([Term(*pair) for pair in terms]), partial(self._rivals_of, ticket), serve)
+        def rivals_of(terms: Sequence[str]) -> Steps[dict[str, str]]:
+            if unknown := [term for term in terms if term not in self._rivals]:
+                own = yield from self.steps(greedy, tree, Constraint())
+                self._rivals |= rivals(self.source, own.text, unknown, self.translator.score)
+            return {term: self._rivals[term] for term in terms}
 
-    def _rivals_of(self, ticket: int, terms: Sequence[str]) -> dict[str, str]:
-        if unknown := [term for term in terms if term not in self._rivals]:
-            own = self._serve(ticket, 1, lambda search, tree: self.steps(search, tree, Constraint()))
-            self._rivals |= rivals(self.source, own.text, unknown, self.translator.score)
-        return {term: self._rivals[term] for term in terms}
+        return Placer(wanted, rivals_of, greedy, tree.start)
 
     def alternatives(self, prefix: str = "", count: int = 5, *, complete: bool = False) -> list[Alternative]:
         """The likeliest words to follow `prefix`, or to finish its last word."""
+        return self._finished(self.offering(prefix, count, complete))
+
+    def offering(self, prefix: str, count: int, complete: bool) -> Work[list[Alternative]]:
         if not 1 <= count <= _MAX_WORDS:
             raise InputError(f"Ask for 1 to {_MAX_WORDS} alternatives, not {count}.")
         self.check(Constraint(prefix))
         word_start = next_word_start(prefix, complete)
-        return self._serve(
-            self.cancel(),
+        return self._work(
             1,
             lambda search, tree: next_words(
                 replace(search, drafter=None), search.writer.begin(tree.start, prefix, complete), word_start, count
@@ -182,14 +218,23 @@ class Sentence:
                 "The translation",
             )
 
-    def _serve[T](self, ticket: int, beams: int, plan: Callable[[Search, Tree], Steps[T]]) -> T:
-        translator = self.translator
-        with translator.running(), translator.state_of(self) as state:
-            tree = state.forest.trees[0]
-            steps = plan(translator.search_for(self, state.drafter, beams), tree)
+    def _work[T](self, beams: int, plan: Callable[[Search, Tree], Steps[T]]) -> Work[T]:
+        with self.translator.state_of(self) as state:
+            steps = plan(self.translator.search_for(self, state.drafter, beams), state.forest.trees[0])
+            while True:
+                try:
+                    need = next(steps)
+                except StopIteration as done:
+                    result: T = done.value
+                    return result
+                yield Wait(state.forest, need)
+
+    def _finished[T](self, work: Work[T]) -> T:
+        ticket = self.cancel()
+        with self.translator.running(), closing(work):
             try:
                 while ticket == self._newest:
-                    state.forest.serve({tree: next(steps)})
+                    self.translator.serve([next(work)])
             except StopIteration as done:
                 result: T = done.value
                 return result

@@ -7,7 +7,7 @@ terms stand in whatever order the model gives their ideas.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import regex
 
@@ -21,12 +21,6 @@ from .wordwise import next_words
 _EXPECTED = math.log(0.05)  # a place where the model gives the term or its rival this much
 _IN_COMPOUNDS = 5  # letters, from which a term also counts inside a longer word
 _NEIGHBOURS = 4
-
-
-class Serve(Protocol):
-    """Carries a search out, given the node at which the translation starts."""
-
-    def __call__[T](self, plan: Callable[[Search, Node], Steps[T]], /) -> T: ...
 
 
 class Term(NamedTuple):
@@ -80,26 +74,30 @@ class Placer:
     def __init__(
         self,
         wanted: dict[str, Wanted],
-        rivals_of: Callable[[Sequence[str]], dict[str, str]],
-        serve: Serve,
+        rivals_of: Callable[[Sequence[str]], Steps[dict[str, str]]],
+        search: Search,
+        root: Node,
     ) -> None:
-        self._wanted, self._rivals_of, self._serve = wanted, rivals_of, serve
+        self._wanted, self._rivals_of, self._search, self._root = wanted, rivals_of, search, root
 
-    def rivals_after(self, prefix: str) -> set[str]:
+    def rivals_after(self, prefix: str) -> Steps[set[str]]:
         """The words that terms will replace, which should not be shown even for a moment."""
-        missing = [name for name, one in self._wanted.items() if one.held_by(prefix) < one.times]
-        return {rival for name, rival in self._rivals_of(missing).items() if not self._wanted[name].held_by(rival)}
+        found = yield from self._rivals_of(
+            [name for name, one in self._wanted.items() if one.held_by(prefix) < one.times]
+        )
+        return {rival for name, rival in found.items() if not self._wanted[name].held_by(rival)}
 
     def placed(
-        self, found: Suggestion, constraint: Constraint, propose: Callable[[Constraint], Suggestion]
-    ) -> Suggestion:
+        self, found: Suggestion, constraint: Constraint, propose: Callable[[Constraint], Steps[Suggestion]]
+    ) -> Steps[Suggestion]:
         """From left to right, since all that follows a term is written anew."""
         fixed, is_open, waiting = len(constraint.prefix), not constraint.complete, dict(self._wanted)
         typed = fixed
         while missing := [name for name, one in waiting.items() if one.held_by(found.text) < one.times]:
             places = _places(found, fixed, is_open, constraint.finish)
-            own = self._rivals_of(missing)
-            chosen = {name: self._place(found.text, places, typed, waiting[name], own[name]) for name in missing}
+            own, chosen = (yield from self._rivals_of(missing)), dict[str, int | None]()
+            for name in missing:
+                chosen[name] = yield from self._place(found.text, places, typed, waiting[name], own[name])
             # A term that the user has typed past stays out.
             waiting = {name: one for name, one in waiting.items() if chosen.get(name, 0) is not None}
             options = [(place, name) for name, place in chosen.items() if place is not None]
@@ -112,22 +110,22 @@ class Placer:
                 text = found.text[:fixed] + term[fixed - place :]
             else:
                 free = max([fixed, *(span.end for span in found.segments if span.end <= place)])
-                before = self._agreeing(before, free, term) if not constraint.reject else before
+                before = (yield from self._agreeing(before, free, term)) if not constraint.reject else before
                 text = (
                     before + " " * _needs_space(before, term) + (term if before.strip() else term[0].upper() + term[1:])
                 )
             kept = [span for span in found.segments if span.end <= place]
             later = constraint.segments[len(kept) :]
             going_on = replace(constraint, prefix=text, segments=later, complete=False, reject=())
-            again = propose(going_on)
+            again = yield from propose(going_on)
             if _is_glued_on(own[name], again.text[len(text) :]):
-                again = propose(replace(going_on, complete=True))
+                again = yield from propose(replace(going_on, complete=True))
             if waiting[name].held_by(again.text) <= waiting[name].held_by(found.text[:place]):
                 del waiting[name]  # so that it ends, whatever a term is made of
             found, fixed, is_open = replace(again, segments=(*kept, *again.segments)), len(text), False
         return found
 
-    def _place(self, text: str, places: list[Span], typed: int, wanted: Wanted, rival: str) -> int | None:
+    def _place(self, text: str, places: list[Span], typed: int, wanted: Wanted, rival: str) -> Steps[int | None]:
         term = wanted.translations[0]
         places = [
             one for one in places if term.casefold().startswith(text[one.start : max(one.start, typed)].casefold())
@@ -139,17 +137,17 @@ class Placer:
             return None
         behind = [word.start() for word in WORD.finditer(text, 0, min(typed, places[0].start)) if not is_mark(word[0])]
         starts = [*behind, *(one.start for one in places)]
-        values = self._serve(lambda search, root: _expectations(search, root, text, starts, [term, rival]))
+        values = yield from _expectations(self._search, self._root, text, starts, [term, rival])
         ahead = values[len(behind) :]
         is_passed = max(ahead) < min(_EXPECTED, max(values[: len(behind)], default=-math.inf))
         return None if is_passed else places[ahead.index(max(ahead))].start
 
-    def _agreeing(self, before: str, free: int, term: str) -> str:
+    def _agreeing(self, before: str, free: int, term: str) -> Steps[str]:
         """The word before the term was chosen for its rival, and may have the wrong gender."""
         last = regex.search(r"(?<=^|\s)\p{L}+(?= $)", before)
         if not last or last.start() < free:
             return before
-        return self._serve(lambda search, root: _inflected(search, root, before, last.start(), term))
+        return (yield from _inflected(self._search, self._root, before, last.start(), term))
 
 
 def _is_glued_on(rival: str, rest: str) -> bool:

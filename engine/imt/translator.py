@@ -22,9 +22,10 @@ from .drafts import Drafter
 from .hypothesis import Writer
 from .restoring import Restorer
 from .search import Search, Steps
-from .sentence import Sentence
+from .sentence import Sentence, Wait
 
 _OPEN_SENTENCES = 16
+_OPEN_BYTES = 1_000_000_000  # for more sentences than that
 _STATE_VALUES = 2_000_000  # per sentence; past this its tree starts afresh
 _BATCH_ROWS = 48
 _BATCH_TOKENS = 4096
@@ -47,8 +48,9 @@ class Translator:
         self.prompt = prompter(model, source_lang, target_lang, instructions)
         self.restorer = Restorer(model.vocabulary, target_lang)
         self.writer = Writer(model.vocabulary)
+        self.kept_sentences = _OPEN_SENTENCES  # whose work is kept between requests
         self._states: OrderedDict[Sentence, _State] = OrderedDict()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     @classmethod
     def load(
@@ -148,6 +150,10 @@ class Translator:
         with self._lock:
             return Scorer(self.model, self.prompt).score(pairs)
 
+    def serve(self, waits: Sequence[Wait]) -> None:
+        """One pass for requests of different sentences. Call it, and advance them, while `running`."""
+        _serve({forest: {forest.trees[0]: need} for forest, need in waits})
+
     @contextmanager
     def running(self) -> Iterator[None]:
         with self._lock, computing(self.model.network.device, self.model.name):
@@ -166,16 +172,30 @@ class Translator:
     def state_of(self, sentence: Sentence) -> Iterator[_State]:
         """The sentence's cached work. It is put back only if no pass failed halfway."""
         state = self._states.pop(sentence, None) or _State(self._forest([sentence]), self._drafter(sentence))
-        yield state
-        state.forest.release_logits()
-        tree = state.forest.trees[0]
-        if tree.start.state is None or tree.computed * len(tree.start.state) < _STATE_VALUES:
-            self._states[sentence] = state
-        while len(self._states) > _OPEN_SENTENCES:
-            self._states.popitem(last=False)
+        try:
+            yield state
+        finally:
+            state.forest.release_logits()
+            tree = state.forest.trees[0]
+            is_small = tree.start.state is None or tree.computed * len(tree.start.state) < _STATE_VALUES
+            if is_small and state.forest.is_sound:
+                self._states[sentence] = state
+            while len(self._states) > _OPEN_SENTENCES and (
+                len(self._states) > self.kept_sentences
+                or sum(one.forest.cache_bytes for one in self._states.values()) > _OPEN_BYTES
+            ):
+                self._states.popitem(last=False)
 
 
 _Opened = tuple[paragraphs.Paragraph, list[Sentence]]
+
+
+def _serve(needs: dict[Forest, dict[Tree, Need]]) -> None:
+    every = [need for own in needs.values() for need in own.values()]
+    if len(every) > _FEW_SENTENCES:  # a full batch has no spare rows, but the stragglers of one do
+        for need in every:
+            need.guess = None
+    Forest.serve_together(needs)
 
 
 def _run_together[T](forest: Forest, searches: list[Steps[T]]) -> list[T]:
@@ -191,8 +211,5 @@ def _run_together[T](forest: Forest, searches: list[Steps[T]]) -> list[T]:
                 results[tree] = done.value
                 del running[tree]
                 forest.drop(tree)
-        if len(needs) > _FEW_SENTENCES:  # a full batch has no spare rows, but the stragglers of one do
-            for need in needs.values():
-                need.guess = None
-        forest.serve(needs)
+        _serve({forest: needs})
     return [results[tree] for tree in order]

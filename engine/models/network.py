@@ -131,39 +131,27 @@ class Stack:
     window: int = 0
 
     def __call__(self, fed: PassInput, cache: Cache | None) -> Tensor:
-        x = self.embed(fed.tokens, fed.positions)
-        bias = self._attention_bias(fed, x.dtype)
-        lanes, _, width = fed.visible.shape
-        views = {False: (bias, None if self.rotary is None else self.rotary[fed.positions].unbind(1))}
-        if self.local_rotary is not None:
-            near = fed.visible & (self._distance(fed) > -self.window)
-            views[True] = hiding_bias(near.unsqueeze(1), x.dtype), self.local_rotary[fed.positions].unbind(1)
-        if cache is not None:
-            stores = cache.own.transpose(2, 3).unbind()
-            keys, values = (half.unbind() for half in cache.own[:, :, :, :width].chunk(2, dim=2))
-            if cache.source is not None:
-                source_keys, source_values = (half.unbind() for half in cache.source.chunk(2, dim=2))
+        return self.together([(fed, cache)])
+
+    def together(self, parts: Sequence[tuple[PassInput, Cache | None]]) -> Tensor:
+        """Passes with caches of their own, for which the weights are read once. The states are in their order."""
+        x = joined([self.embed(fed.tokens, fed.positions) for fed, _ in parts])
+        attentions = [_Attention(self, fed, cache, x.dtype) for fed, cache in parts]
+        sizes = [len(fed.tokens) for fed, _ in parts]
+
+        def each(attend: Callable[[_Attention, int, Tensor], Tensor], index: int, rows: Tensor) -> Tensor:
+            if len(attentions) == 1:
+                return attend(attentions[0], index, rows)
+            pairs = zip(attentions, rows.split_with_sizes(sizes), strict=True)
+            return torch.cat([attend(attention, index, own) for attention, own in pairs])
 
         for index, layer in enumerate(self.layers):
             qkv = self._enter(layer.attention, x).view(x.shape[0], -1, self.head_size)
-            bias, rotation = views[layer.is_local]
             if layer.head_norm:
                 qkv[:, : self.heads + self.kv_heads] = layer.head_norm(qkv[:, : self.heads + self.kv_heads])
-            if rotation is not None:
-                _rotate(qkv[:, : self.heads + self.kv_heads], *rotation)
-            queries, kv = qkv.split_with_sizes((self.heads, 2 * self.kv_heads), 1)
-            if cache is None:
-                k, v = fed.spread(kv.flatten(1)).view(lanes, width, -1, self.head_size).transpose(1, 2).chunk(2, dim=1)
-            else:
-                stores[index].index_put_((fed.lanes, fed.slots), kv)
-                k, v = keys[index], values[index]
-            x = self._leave(layer.attention, x, self._attend(fed, queries.flatten(1), k, v, bias))
-
-            if cache is not None and (block := layer.cross_attention):
-                queries = self._enter(block, x)
-                x = self._leave(
-                    block, x, self._attend(fed, queries, source_keys[index], source_values[index], cache.source_bias)
-                )
+            x = self._leave(layer.attention, x, each(_Attention.to_itself, index, qkv))
+            if block := layer.cross_attention:
+                x = self._leave(block, x, each(_Attention.to_source, index, self._enter(block, x)))
             x = self._leave(layer.feed_forward, x, self._enter(layer.feed_forward, x))
         return self.final_norm(x) if self.final_norm else x
 
@@ -174,32 +162,73 @@ class Stack:
         x = block.outward(inner).add_(x)
         return block.norm(x) if self.post_norm else x
 
-    def _attend(self, fed: PassInput, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-        grid = fed.spread(queries).view(keys.shape[0], -1, self.heads, self.head_size).transpose(1, 2)
-        if grid.shape[2] == 1 and grid.shape[0] > 8 and keys.shape[1] == self.heads and grid.is_cpu:
+
+class _Attention:
+    """What one pass sees in each layer of a stack."""
+
+    def __init__(self, stack: Stack, fed: PassInput, cache: Cache | None, dtype: torch.dtype) -> None:
+        self._stack, self._fed, self._cache = stack, fed, cache
+        rotation = None if stack.rotary is None else stack.rotary[fed.positions].unbind(1)
+        self._views = {False: (self._bias(dtype), rotation)}
+        if stack.local_rotary is not None:
+            near = fed.visible & (self._distance() > -stack.window)
+            self._views[True] = hiding_bias(near.unsqueeze(1), dtype), stack.local_rotary[fed.positions].unbind(1)
+        if cache is not None:
+            self._stores = cache.own.transpose(2, 3).unbind()
+            seen = cache.own[:, :, :, : fed.visible.shape[2]]
+            self._keys, self._values = (half.unbind() for half in seen.chunk(2, dim=2))
+            if cache.source is not None:
+                self._source_keys, self._source_values = (half.unbind() for half in cache.source.chunk(2, dim=2))
+
+    def to_itself(self, index: int, qkv: Tensor) -> Tensor:
+        stack, fed = self._stack, self._fed
+        bias, rotation = self._views[stack.layers[index].is_local]
+        if rotation is not None:
+            _rotate(qkv[:, : stack.heads + stack.kv_heads], *rotation)
+        queries, kv = qkv.split_with_sizes((stack.heads, 2 * stack.kv_heads), 1)
+        if self._cache is None:
+            lanes, _, width = fed.visible.shape
+            k, v = fed.spread(kv.flatten(1)).view(lanes, width, -1, stack.head_size).transpose(1, 2).chunk(2, dim=1)
+        else:
+            self._stores[index].index_put_((fed.lanes, fed.slots), kv)
+            k, v = self._keys[index], self._values[index]
+        return self._attend(queries.flatten(1), k, v, bias)
+
+    def to_source(self, index: int, queries: Tensor) -> Tensor:
+        assert self._cache
+        return self._attend(queries, self._source_keys[index], self._source_values[index], self._cache.source_bias)
+
+    def _attend(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
+        stack, fed = self._stack, self._fed
+        grid = fed.spread(queries).view(keys.shape[0], -1, stack.heads, stack.head_size).transpose(1, 2)
+        if grid.shape[2] == 1 and grid.shape[0] > 8 and keys.shape[1] == stack.heads and grid.is_cpu:
             # For one token of many sentences, torch's kernel makes hundreds of tiny matrix products, which is slower.
-            scores = torch.linalg.vecdot(grid, keys).mul_(self.attention_scale)
+            scores = torch.linalg.vecdot(grid, keys).mul_(stack.attention_scale)
             weights = (scores if bias is None else scores.add_(bias[:, :, 0])).softmax(-1)
             return fed.gather((weights.unsqueeze(-1) * values).sum(2).flatten(1))
         mixed = F.scaled_dot_product_attention(
-            grid, keys, values, bias, scale=self.attention_scale, enable_gqa=self.kv_heads != self.heads
+            grid, keys, values, bias, scale=stack.attention_scale, enable_gqa=stack.kv_heads != stack.heads
         )
-        return fed.gather(mixed.transpose(1, 2).reshape(-1, self.heads * self.head_size))
+        return fed.gather(mixed.transpose(1, 2).reshape(-1, stack.heads * stack.head_size))
 
-    @staticmethod
-    def _distance(fed: PassInput) -> Tensor:
+    def _distance(self) -> Tensor:
         """[B, R, S] each key's position minus each query's."""
+        fed = self._fed
         queries = fed.spread(fed.positions.unsqueeze(1)).view(len(fed.visible), -1, 1)
         return fed.slot_positions.unsqueeze(1) - queries
 
-    def _attention_bias(self, fed: PassInput, dtype: torch.dtype) -> Tensor:
-        visible = fed.visible.unsqueeze(1)
-        if self.relative_bias is None:
+    def _bias(self, dtype: torch.dtype) -> Tensor:
+        stack, visible = self._stack, self._fed.visible.unsqueeze(1)
+        if stack.relative_bias is None:
             return hiding_bias(visible, dtype)
-        reach = self.relative_bias.shape[1] // 2
-        distance = self._distance(fed)
-        bias = self.relative_bias.index_select(1, distance.clamp_(-reach, reach).add_(reach).view(-1))
+        reach = stack.relative_bias.shape[1] // 2
+        distance = self._distance()
+        bias = stack.relative_bias.index_select(1, distance.clamp_(-reach, reach).add_(reach).view(-1))
         return bias.view(-1, *distance.shape).transpose(0, 1).add(hiding_bias(visible, dtype)).contiguous()
+
+
+def joined(parts: list[Tensor]) -> Tensor:
+    return parts[0] if len(parts) == 1 else torch.cat(parts)
 
 
 def hiding_bias(visible: Tensor, dtype: torch.dtype) -> Tensor:
@@ -271,3 +300,9 @@ class LeanNetwork:
 
     def best(self, states: Tensor, suppressed: Sequence[int]) -> list[int]:
         return self.output.best(states, suppressed)
+
+
+def feed_together(network: Network, parts: Sequence[tuple[PassInput, Cache]]) -> Tensor:
+    if len(parts) > 1 and isinstance(network, LeanNetwork):
+        return network.decoder.together([(fed.to(network.device), cache) for fed, cache in parts])
+    return joined([network.feed(fed, cache) for fed, cache in parts])

@@ -5,14 +5,14 @@ Suggestions, beams, drafts and scored translations are all paths in it, so what 
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, batched
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from .devices import batch_scale
-from .network import Network, PassInput
+from .network import Cache, Network, PassInput, feed_together
 from .output import argmax
 
 # Logits are large and can be recomputed from a node's state, so only the latest are kept.
@@ -136,9 +136,13 @@ class Forest:
         self._network, self._suppressed = network, list(suppressed)
         self._cache = network.start([source for source, _ in prompts])
         self.trees = [Tree(start) for _, start in prompts]
-        self._head_rows = _HEAD_ROWS * batch_scale(network.device)
+        self.is_sound = True  # false while a pass is under way, and so after one that failed halfway
         self._with_logits: list[Node] = []
         self._logits_held = 0
+
+    @property
+    def cache_bytes(self) -> int:
+        return sum(part.nbytes for part in (self._cache.own, self._cache.source) if part is not None)
 
     def drop(self, tree: Tree) -> None:
         """Passes no longer carry this sentence."""
@@ -148,32 +152,46 @@ class Forest:
         self.trees.pop()
 
     def serve(self, needs: dict[Tree, Need]) -> None:
-        """Meet all needs with at most one pass through the decoder and one through the output layer."""
+        Forest.serve_together({self: needs})
+
+    @staticmethod
+    def serve_together(needs: dict["Forest", dict[Tree, Need]]) -> None:
+        """Meet the needs of one model's forests with at most one pass through the decoder and the output layer."""
+        parts, fed, first = [], list[Node](), next(iter(needs))
+        unread: dict[bool, dict[Node, Forest]] = {True: {}, False: {}}  # by whether all logits are wanted
+        for forest, own in needs.items():
+            forest.is_sound = False
+            if rows := forest._admit(own, unread):
+                parts.append(forest._pass(rows))
+                fed += [node for tree in forest.trees for node in rows.get(tree, ())]
+        if parts:
+            for node, state in zip(fed, feed_together(first._network, parts).unbind(), strict=True):
+                node.state = state
+        for keep_logits, group in unread.items():
+            for nodes in batched(group.items(), _HEAD_ROWS * batch_scale(first._network.device)):
+                first._read(dict(nodes), keep_logits)
+        for forest in needs:
+            forest.is_sound = True
+
+    def _admit(self, needs: dict[Tree, Need], unread: dict[bool, dict[Node, "Forest"]]) -> dict[Tree, list[Node]]:
+        """The nodes that the decoder must take. Those for the output layer are added to `unread`."""
         if self._logits_held > _KEPT_LOGITS:
             self.release_logits()
-        rows: dict[Tree, list[Node]] = {}
-        unread: dict[bool, list[Node]] = {True: [], False: []}  # by whether all logits are wanted
+        rows = {}
         for tree, need in needs.items():
+            wanted = [node for node in need.nodes if node.best is None or (need.logits and node.logits is None)]
             if missing := [node for node in need.nodes if node.state is None]:
                 guesses = need.guess() if need.guess else []
                 rows[tree] = tree.admit(missing + guesses, keep=need.nodes)
-                unread[need.logits] += [node for node in guesses if node.best is None]
-            unread[need.logits] += [
-                node for node in need.nodes if node.best is None or (need.logits and node.logits is None)
-            ]
-        if rows:
-            states = self.feed(rows)
-            for node, state in zip(
-                (node for tree in self.trees for node in rows.get(tree, ())), states.unbind(), strict=True
-            ):
-                node.state = state
-        for keep_logits, group in unread.items():
-            nodes = list(dict.fromkeys(group))
-            for first in range(0, len(nodes), self._head_rows):
-                self._read(nodes[first : first + self._head_rows], keep_logits)
+                wanted += [node for node in guesses if node.best is None]
+            unread[need.logits] |= dict.fromkeys(wanted, self)
+        return rows
 
     def feed(self, rows: dict[Tree, list[Node]]) -> Tensor:
         """The states of admitted nodes, in the order of `self.trees`."""
+        return self._network.feed(*self._pass(rows))
+
+    def _pass(self, rows: dict[Tree, list[Node]]) -> tuple[PassInput, Cache]:
         height, width = max(map(len, rows.values())), max(tree.width for tree in rows)
         visible = np.zeros((len(self.trees), height, width), dtype=bool)
         contents = np.zeros((2, len(self.trees), width), dtype=np.int64)
@@ -200,17 +218,17 @@ class Forest:
             *torch.from_numpy(contents).unbind(),
         )
         self._cache.reserve(width)
-        return self._network.feed(inputs, self._cache)
+        return inputs, self._cache
 
-    def _read(self, nodes: list[Node], keep_logits: bool) -> None:
+    def _read(self, nodes: dict[Node, "Forest"], keep_logits: bool) -> None:
         states = torch.stack([node.state for node in nodes if node.state is not None])
         if keep_logits:
             logits = self._network.logits(states)
             best = argmax(logits, self._suppressed)
-            for node, row in zip(nodes, logits.unbind(), strict=True):
+            for (node, owner), row in zip(nodes.items(), logits.unbind(), strict=True):
                 node.logits = row
-            self._with_logits += nodes
-            self._logits_held += logits.numel()
+                owner._with_logits.append(node)
+                owner._logits_held += logits.shape[1]
         else:
             best = self._network.best(states, self._suppressed)
         for node, token in zip(nodes, best, strict=True):

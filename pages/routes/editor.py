@@ -16,7 +16,7 @@ from translab.workflows.errors import USER_ERRORS
 from translab.workflows.server import access
 
 _LAST_ID = re.compile(r'"id":(\d+)}$')
-_REFUSED = 1008
+_REFUSED, _FULL = 1008, 1013
 _FOR_GUESTS = "That did not work. Please tell the person who sent you this link."
 
 model = playground.ModelProcess()
@@ -31,7 +31,9 @@ def _identify(socket: WebSocket) -> tuple[bool, guests.Link | None]:
     return access.is_researcher(socket.cookies.get(access.cookie_name())), None
 
 
-async def _handle(text: str, client: int, link: guests.Link | None, replies: asyncio.Queue[Reply]) -> Reply | None:
+async def _handle(
+    text: str, client: int, link: guests.Link | None, seat: guests.Seat | None, replies: asyncio.Queue[Reply]
+) -> Reply | None:
     # So that a request which cannot be read still gets its answer.
     named: Reply = {"id": int(found[1])} if (found := _LAST_ID.search(text[-30:])) else {}
     if len(text) > (MAX_MESSAGE_CHARACTERS if link else 20 * MAX_MESSAGE_CHARACTERS):
@@ -42,8 +44,8 @@ async def _handle(text: str, client: int, link: guests.Link | None, replies: asy
         return named | {"error": f"That request is not valid: {error.errors()[0]['msg']}."}
     reply: Reply = {"id": message.id, "done": True}
     try:
-        if link:
-            if wait := link.seconds_to_wait():
+        if link and seat:
+            if wait := link.seconds_to_wait(seat):
                 return reply | {"wait": wait}
             link.check(message)
         if not isinstance(message, ModelRequest):
@@ -59,6 +61,9 @@ async def talk(socket: WebSocket) -> None:
     await socket.accept()  # also to refuse, since a browser is not told why a handshake failed
     if not allowed:
         await socket.close(_REFUSED)
+        return
+    if not (seat := link.take_seat() if link else None) and link:
+        await socket.close(_FULL)
         return
     client, replies = next(_clients), asyncio.Queue[Reply]()
 
@@ -76,11 +81,13 @@ async def talk(socket: WebSocket) -> None:
             if not _identify(socket)[0] or replies.qsize() > 10_000:
                 await socket.close(_REFUSED)
                 break
-            if reply := await _handle(text, client, link, replies):
+            if reply := await _handle(text, client, link, seat, replies):
                 replies.put_nowait(reply)
     finally:
         sender.cancel()
         model.leave(client)
+        if seat:
+            guests.leave(seat)
 
 
 routes = [WebSocketRoute("/api/editor", talk)]

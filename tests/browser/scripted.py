@@ -57,6 +57,8 @@ class Editor:
         return {"parts": self.model(**request)}
 
     def _errand(self, request):
+        if request["action"] == "ahead":
+            return {"parts": self.model(**request, prefix="")}
         try:
             return (
                 errands.run(MESSAGE.validate_json(json.dumps(request | {"id": 1})), False) | {"done": True}

@@ -19,7 +19,10 @@ async ({ base, css, word, mode, settings }) => {
     },
     tell(request, onReply) {
       let isWanted = true;
-      window.scriptedErrand(request).then((reply) => isWanted && reply && onReply(reply));
+      window.scriptedErrand(request).then((reply) => {
+        if (isWanted && reply) onReply(reply);
+        if (request.action === "ahead") document.body.dataset.ahead = request.source;
+      });
       return () => (isWanted = false);
     },
     forget() {

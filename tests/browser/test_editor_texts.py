@@ -240,3 +240,18 @@ def test_terms_are_marked_sent_and_refused(editor):
     editor.settled()
     assert [source for source, _ in editor.asked[-1]["terms"]] == ["Old Town", "bridges"]
     expect(page.locator(".term[aria-pressed=false]")).to_have_count(2)
+
+
+def test_the_next_sentence_is_ready_unless_a_new_match_should_lead(editor):
+    new_text(editor.page, "Rain fell. The house is old. The house is new.")
+    editor.settled()
+    editor.page.wait_for_function("document.body.dataset.ahead == 'The house is old.'")
+    editor.asked.clear()
+    editor.translate("Es regnete.")
+    expect(editor.page.locator(".ghost")).to_have_text("Das Haus steht.")
+    editor.page.wait_for_function("document.body.dataset.ahead == 'The house is new.'")
+    assert [one["prefix"] for one in editor.asked if "house" in one["source"]] == []
+    editor.translate("Das Haus ist alt.")
+    expect(editor.page.locator(".match")).to_contain_text("Das Haus ist alt.")
+    editor.settled()
+    assert editor.asked[-1]["matches"][0] == ["The house is old.", "Das Haus ist alt."]

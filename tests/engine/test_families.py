@@ -58,6 +58,21 @@ def test_logits(pair, stepwise):
     torch.testing.assert_close(torch.stack(rows), oracle.logits(ENGLISH[1], target), atol=1e-3, rtol=1e-4)
 
 
+@torch.inference_mode()
+def test_sentences_with_their_own_caches_share_a_pass(pair):
+    translator, oracle = pair
+    forests = [Forest(translator.model.network, [translator.prompt(source)]) for source in ENGLISH[:3]]
+    targets = [oracle.tokens(text)[:size] for text, size in zip(GERMAN, (1, 5, 3), strict=False)]
+    paths = [forest.trees[0].start.path(target) for forest, target in zip(forests, targets, strict=True)]
+    for length in (2, 9):
+        Forest.serve_together(
+            {one: {one.trees[0]: Need(path[:length], logits=True)} for one, path in zip(forests, paths, strict=True)}
+        )
+    for source, target, path in zip(ENGLISH, targets, paths, strict=False):
+        found = torch.stack([node.logits for node in path])
+        torch.testing.assert_close(found, oracle.logits(source, target), atol=1e-3, rtol=1e-4)
+
+
 @pytest.mark.parametrize("beams", [1, 4])
 def test_search(pair, beams):
     translator, oracle = pair

@@ -10,3 +10,13 @@ def test_no_link_is_made_that_could_not_work(database, tmp_path):
     with pytest.raises(InputError, match="example needs"):
         guests.invite(guests.Terms([str(tmp_path)], "en", "de", characters=40), 1)
     assert guests.links() == []
+
+
+def test_each_person_has_their_own_limit_which_outlasts_a_reload(database, tmp_path):
+    guests.invite(guests.Terms([str(tmp_path)], "en", "de", per_minute=2, people=2), 1)
+    (link,) = guests.links()
+    first, second, third = (link.take_seat() for _ in range(3))
+    assert third is None
+    assert [link.seconds_to_wait(seat) > 0 for seat in (first, first, first, second)] == [False, False, True, False]
+    guests.leave(first)
+    assert link.seconds_to_wait(link.take_seat()) > 0

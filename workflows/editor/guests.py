@@ -16,7 +16,10 @@ from translab.workflows.server.access import base_url, new_token, token_hash
 
 MOST_BEAMS = 4
 
-_recent: dict[int, deque[float]] = defaultdict(deque)  # when each link's latest requests came
+# A link has a seat for each person. Its requests are counted by seat, so that connecting anew gains nothing.
+Seat = tuple[int, int]
+_taken: set[Seat] = set()
+_recent: dict[Seat, deque[float]] = defaultdict(deque)  # when the latest requests came
 
 
 @dataclass
@@ -26,7 +29,8 @@ class Terms:
     target_lang: str
     label: str = ""
     characters: int = 500  # of a source; its translation may have three times as many
-    per_minute: int = 1200
+    per_minute: int = 1200  # for each person
+    people: int = 60  # at once
 
     def __post_init__(self) -> None:
         self.source_lang, self.target_lang = standard_tag(self.source_lang), standard_tag(self.target_lang)
@@ -34,8 +38,10 @@ class Terms:
             raise InputError("Choose at least one model for the guests.")
         if not (1 <= self.characters <= 5000 and 1 <= self.per_minute <= 100_000):
             raise InputError(
-                "A guest's sentence may have 1 to 5,000 characters, and a link 1 to 100,000 requests a minute."
+                "A guest's sentence may have 1 to 5,000 characters, and a guest 1 to 100,000 requests a minute."
             )
+        if not 1 <= self.people <= 1000:
+            raise InputError("A guest link is for 1 to 1,000 people at once.")
 
 
 @dataclass(frozen=True)
@@ -66,15 +72,25 @@ class Link:
                     f"and {3 * terms.characters:,} in its translation."
                 )
 
-    def seconds_to_wait(self) -> float:
+    def take_seat(self) -> Seat | None:
+        seat = min({(self.id, number) for number in range(self.terms.people)} - _taken, default=None)
+        if seat:
+            _taken.add(seat)
+        return seat
+
+    def seconds_to_wait(self, seat: Seat) -> float:
         """0 if a request may be made now, in which case it is counted."""
-        times, now = _recent[self.id], time.monotonic()
+        times, now = _recent[seat], time.monotonic()
         while times and times[0] <= now - 60:
             times.popleft()
         if len(times) >= self.terms.per_minute:
             return times[0] + 60 - now
         times.append(now)
         return 0
+
+
+def leave(seat: Seat) -> None:
+    _taken.discard(seat)
 
 
 def invite(terms: Terms, days: int) -> str:

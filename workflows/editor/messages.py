@@ -38,9 +38,12 @@ class RequestPrompt(TypedDict):
 
 
 class ModelRequest(Choice):
-    """What only a model can answer. A client's newer one replaces it."""
+    """What only a model can answer. A client's newer one replaces it.
 
-    action: Literal["load", "suggest", "alternatives", "watch"]
+    "ahead" is the suggestion for a sentence still to come, and replaces only another such.
+    """
+
+    action: Literal["load", "suggest", "ahead", "alternatives", "watch"]
     source: str = ""
     prefix: str = ""
     segments: list[str] = Field([], max_length=200)

@@ -24,7 +24,7 @@ class _Open:
 
 
 class ModelProcess:
-    """Each client has one open request. A newer one replaces it."""
+    """Each client has one open request, and under its complement one that is asked ahead. A newer one replaces it."""
 
     def __init__(self) -> None:
         self._open: dict[int, _Open] = {}
@@ -33,14 +33,16 @@ class ModelProcess:
 
     def ask(self, client: int, request: ModelRequest, deliver: Callable[[Reply], None]) -> None:
         """`deliver` gets each reply. The last is marked `done`."""
+        client = ~client if request.action == "ahead" else client
         self._open[client] = _Open(request, deliver)
         self._send(client, request)
         if self._supervisor is None or self._supervisor.done():
             self._supervisor = asyncio.create_task(self._supervise())
 
     def leave(self, client: int) -> None:
-        if self._open.pop(client, None):
-            self._send(client, None)
+        for own in (client, ~client):
+            self._open.pop(own, None)
+            self._send(own, None)
 
     def _send(self, client: int, request: ModelRequest | None) -> None:
         if self._input and not self._input.is_closing():

@@ -14,7 +14,8 @@ const UNSEEN_MS = 600; // so soon after one sentence, nobody has read the next
 export class SentenceEditor {
   /**
    * `store` has `current` (a `blankSentence` with a `source`), `save(step)`, `passage` (what the model is told about
-   * that sentence), `memory()` (translations for the assist), and may have its `matches` and `terms`.
+   * that sentence), `memory()` (translations for the assist), and may have its `matches` and `terms`,
+   * and `prepared(assist)`, which may give a `suggestion` that is already written, with its `doubts`.
    * `connection` is a `ModelConnection`, or has its `suggest`, `alternatives`, `forget`, `waiting`, `ready` and `served`.
    * `preferences` has `get` and `set`, for "mode", "assist" and "shade".
    * `listener` may have `began(event)`, `answered()`, `suggested(reply)`, `changed()`, `opened()`,

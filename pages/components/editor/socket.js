@@ -1,13 +1,13 @@
 // The websocket to the server. Only the newest question for the model counts; errands are resent until answered.
 
-const REFUSED = 1008;
+const REFUSALS = { 1008: "refused", 1013: "full" };
 
 export class EditorSocket {
   lastId = 0;
   question = null;
   errands = new Map();
 
-  /** Hears "open", "lost", "refused", or a number of seconds for which a guest link's rate makes it wait. */
+  /** Hears "open", "lost", "refused", "full", or a number of seconds for which a guest link's rate makes it wait. */
   onState = () => {};
 
   /** `path` is a route of this server, with its query. */
@@ -19,15 +19,19 @@ export class EditorSocket {
   connect() {
     this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${this.path}`);
     this.socket.onopen = () => {
-      if (this.state !== "refused") this.setState("open"); // a refusal also begins with an open socket
+      if (!this.isRefused) this.setState("open"); // a refusal also begins with an open socket
       for (const waiting of [this.question, ...this.errands.values()]) this.send(waiting);
     };
     this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     this.socket.onclose = ({ code }) => {
       if (this.closed) return;
-      this.setState(code === REFUSED ? "refused" : "lost");
-      setTimeout(() => this.closed || this.connect(), code === REFUSED ? 10_000 : 1000);
+      this.setState(REFUSALS[code] ?? "lost");
+      setTimeout(() => this.closed || this.connect(), this.isRefused ? 10_000 : 1000);
     };
+  }
+
+  get isRefused() {
+    return Object.values(REFUSALS).includes(this.state);
   }
 
   setState(state) {

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 const SOCKET_STATES = {
   open: "",
   lost: "Reconnecting… Your text is kept.",
+  full: "As many people are using this link as it allows. Waiting for a place…",
   refused: "Your access has ended. Your texts are kept in this browser, and you can export them.",
 };
 
@@ -59,9 +60,9 @@ export class Status {
   }
 
   socketIs(state) {
-    this.isCutOff = state === "lost" || state === "refused";
+    this.isCutOff = ["lost", "refused", "full"].includes(state);
     if (this.isCutOff) this.progress.hidden = true;
     if (state === "open" && !this.progress.hidden) return;
-    this.text.textContent = SOCKET_STATES[state] ?? `This link is at its limit of requests. Waiting ${state} s…`;
+    this.text.textContent = SOCKET_STATES[state] ?? `You are at this link's limit of requests. Waiting ${state} s…`;
   }
 }

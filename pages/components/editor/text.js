@@ -59,7 +59,12 @@ export class OpenText {
 
   /** The current source, and those before it in its document that the prompt wants. */
   get passage() {
-    const { sentences, index, current } = this;
+    return this.passageAt(this.index);
+  }
+
+  passageAt(index) {
+    const { sentences } = this;
+    const current = sentences[index];
     const earlier = sentences.slice(Math.max(0, index - this.contextSize), index);
     const inDocument = earlier.filter((sentence) => sentence.document === current.document);
     return { source: current.source, context: inDocument.map(({ source }) => source) };

@@ -113,22 +113,28 @@ export class TypingPane {
     this.listener.changed("typing");
   }
 
-  /** A translation that needs no model: the accepted one, or an exact match. */
+  /** A translation that needs no model: the accepted one, an exact match, or one that was written ahead. */
   get known() {
     const [best] = this.store.matches ?? [];
     const fits = (text) => text?.startsWith(this.input.value) && !this.rejection().reject?.length;
-    return [this.sentence.accepted, best?.percent === 100 ? best.translation : null].find(fits);
+    return [this.sentence.accepted, best?.percent === 100 ? best.translation : null, this.prepared?.suggestion].find(
+      fits,
+    );
   }
 
   /** A key that agrees with the suggestion needs no model. After any other, nothing shows until the new one is there. */
   follow() {
+    const earlier = this.prepared;
+    this.prepared = this.store.prepared?.(this.assist);
+    if (earlier && !this.prepared && earlier.suggestion === this.suggestion) this.suggestion = null;
     const { known } = this;
     if (
       known &&
       known !== this.suggestion &&
       (known === this.input.value || !this.suggestion?.startsWith(this.input.value))
     ) {
-      Object.assign(this, { suggestion: known, partial: false, doubts: new Map() });
+      const doubts = new Map(known === this.prepared?.suggestion ? this.prepared.doubts : []);
+      Object.assign(this, { suggestion: known, partial: false, doubts });
       this.connection.forget();
     }
     if (this.suggestion?.startsWith(this.input.value)) {

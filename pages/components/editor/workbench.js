@@ -1,6 +1,7 @@
 // An open text: the editor for the sentence at hand, the glossary, the counters, the list and the exports.
 
 import { h } from "../dom.js";
+import { Lookahead } from "./ahead.js";
 import { button, chip, counted } from "./controls.js";
 import { Counters } from "./counters.js";
 import { draftOf } from "./draft.js";
@@ -13,6 +14,7 @@ export class Workbench {
   /** `listener` has `wrote()` for any change to the work, and `settled()` for one that is more than an edit. */
   constructor({ library, socket, connection, status, preferences }, listener) {
     Object.assign(this, { library, socket, connection, status, listener });
+    this.ahead = new Lookahead(socket, connection, (...given) => this.askForMatches(...given));
     this.counters = new Counters(() => ({ sentences: this.text?.sentences ?? [], device: connection.device }));
     this.editor = new SentenceEditor(null, connection, preferences, {
       began: (event) => this.counters.startClock(event),
@@ -89,6 +91,7 @@ export class Workbench {
   open(text, sides, settings) {
     Object.assign(this, { text, sides, settings });
     Object.assign(text, { lent: settings.memory?.latest ?? [], contextSize: settings.prompt?.context ?? 0 });
+    text.prepared = (assist) => this.ahead.find(text, assist);
     this.saveButton.hidden = settings.guest_key !== null;
     this.editor.use(text);
     this.editor.setLanguages(sides);
@@ -119,26 +122,28 @@ export class Workbench {
     this.lookUp();
     editor.open(`Sentence ${index + 1} of ${text.sentences.length}`);
     this.drawProgress();
+    if (editor.isTyping) this.ahead.prepare(text, editor.typing.assist);
     // An accepted sentence asks the model nothing.
     if (!connection.ready && !connection.waiting) connection.ask({ action: "load" }, () => this.counters.draw());
   }
 
   lookUp() {
     const { text, settings } = this;
-    const { about, current, pairs } = text;
-    const corpus = settings.memory?.corpus;
     this.callOff?.();
-    text.matches = (pairs.length || corpus) && current.source.length <= settings.limits.sentence ? null : [];
+    const hasMemory = text.pairs.length || settings.memory?.corpus;
+    text.matches = hasMemory && text.current.source.length <= settings.limits.sentence ? null : [];
     if (text.matches) return;
-    const request = { action: "lookup", source: current.source, own: pairs, corpus };
-    this.callOff = this.socket.tell(
-      { ...request, source_lang: about.source_lang, target_lang: about.target_lang },
-      (reply) => {
-        text.matches = reply.matches ?? [];
-        this.editor.matched();
-        if (reply.error) this.status.failed(reply.error);
-      },
-    );
+    this.callOff = this.askForMatches(text.current, (reply) => {
+      text.matches = reply.matches ?? [];
+      this.editor.matched();
+      if (reply.error) this.status.failed(reply.error);
+    });
+  }
+
+  askForMatches({ source }, onReply) {
+    const { about, pairs } = this.text;
+    const request = { action: "lookup", source, own: pairs, corpus: this.settings.memory?.corpus };
+    return this.socket.tell({ ...request, source_lang: about.source_lang, target_lang: about.target_lang }, onReply);
   }
 
   drawProgress() {
