@@ -43,4 +43,4 @@ def show(title: str, columns: list[str], rows: list[list[str]]) -> None:
     table = Table(*columns, title=f"{title} ({platform.machine()}, {os.cpu_count()} cores)")
     for row in rows:
         table.add_row(*row)
-    Console(width=120).print(table)
+    Console(width=140).print(table)

@@ -1,11 +1,17 @@
-"""Replay a simulated user's corrections through Translab, CTranslate2 and transformers' generate, interleaved."""
+"""A simulated user's corrections through Translab and its peers, interleaved. A chat model needs llama-server."""
 
+import tempfile
+from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
 from statistics import mean, median
 
+import torch
+
 from benchmarks.common import corpus_arguments, read_pairs, settle, show, timed
-from benchmarks.peers import CTranslate2, Generate, Suggest
+from benchmarks.peers import CTranslate2, Generate, LlamaServer, Suggest
 from translab.engine import Translator
 from translab.engine.imt.constraints import Constraint
 from translab.engine.imt.dialogue import Dialogue
@@ -40,15 +46,27 @@ def main() -> None:
     )
     options = parser.parse_args()
 
-    ours = Translator.load(options.model, "en", "de", device="cpu", precision="float32")
-    default = Translator.load(options.model, "en", "de", device="cpu")
-    contenders: dict[str, Opener] = {OURS: opener(ours), f"Translab {default.precision}": opener(default)}
-    if options.protocol == "prefix":
-        contenders |= {
-            f"CTranslate2 {precision}": CTranslate2(ours, precision).open for precision in ("float32", "int8")
-        }
-    if not options.no_generate:
-        contenders["generate with a callback"] = Generate(ours).open
+    with ExitStack() as stack:
+        ours = Translator.load(options.model, "en", "de", device="cpu", precision="float32")
+        contenders: dict[str, Opener] = {OURS: opener(ours)}
+        for precision in ("compact", "int8"):
+            contenders[f"Translab {precision}"] = opener(Translator.load(options.model, "en", "de", "cpu", precision))
+        if not ours.model.config.is_encoder_decoder:
+            from tests.served.llama import running
+
+            log = Path(stack.enter_context(tempfile.TemporaryDirectory()), "log")
+            for threads in {1, torch.get_num_threads()}:
+                server = stack.enter_context(running(options.model, log, threads, parallel=1))
+                contenders[f"llama-server Q8_0, 1 × {threads}"] = LlamaServer(ours, server.url).open
+        else:
+            if options.protocol == "prefix":
+                contenders |= {f"CTranslate2 {peer.name}": peer.open for peer in CTranslate2.settings(ours)}
+            if not options.no_generate:
+                contenders["generate with a callback"] = Generate(ours).open
+        compare(ours, contenders, options)
+
+
+def compare(ours: Translator, contenders: dict[str, Opener], options: Namespace) -> None:
     for open_sentence in contenders.values():
         open_sentence("This sentence warms the caches up.", options.beams)(Constraint("Dieser Satz", complete=True))
 
@@ -64,12 +82,12 @@ def main() -> None:
         for name, open_sentence in contenders.items():
             settle()
             suggest = open_sentence(source, options.beams)
-            if name.startswith("Translab"):
+            if keeps_state := name.startswith(("Translab", "llama")):
                 suggest(Constraint())
             for constraint, counts in zip(constraints, sampled, strict=True):
                 if counts:
                     later[name].append(timed(suggest, constraint))
-                elif name.startswith("Translab"):  # it keeps state, so it must see the whole history
+                elif keeps_state:  # so it must see the whole history
                     suggest(constraint)
 
     def tokens(text: str) -> list[int]:

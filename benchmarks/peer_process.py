@@ -10,8 +10,8 @@ from typing import Any
 
 
 class PeerProcess:
-    def __init__(self, folder: str, precision: str, threads: int, device: str = "cpu") -> None:
-        command = [sys.executable, __file__, folder, precision, str(threads), device]
+    def __init__(self, folder: str, precision: str, threads: int, device: str = "cpu", workers: int = 1) -> None:
+        command = [sys.executable, __file__, folder, precision, str(threads), device, str(workers)]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._receive()  # the model is loaded, so the folder may go
 
@@ -27,11 +27,13 @@ class PeerProcess:
         return self._receive()
 
 
-def serve(folder: str, precision: str, threads: str, device: str) -> None:
+def serve(folder: str, precision: str, threads: str, device: str, workers: str) -> None:
     sys.modules.update(dict.fromkeys(("torch", "transformers")))  # type: ignore[arg-type]  # only converters need them
     import ctranslate2
 
-    engine = ctranslate2.Translator(folder, device, compute_type=precision, intra_threads=int(threads))
+    engine = ctranslate2.Translator(
+        folder, device, compute_type=precision, inter_threads=int(workers), intra_threads=int(threads)
+    )
     reply: list[Any] = []
     while True:
         pickle.dump(reply, sys.stdout.buffer)

@@ -1,4 +1,4 @@
-"""The same jobs done by CTranslate2 and by transformers' `generate`."""
+"""The same jobs done by CTranslate2, llama.cpp and transformers' `generate`."""
 
 import tempfile
 from collections.abc import Callable
@@ -18,11 +18,19 @@ Suggest = Callable[[Constraint], str]
 class CTranslate2:
     """Has prefixes, but can neither end a word nor hold segments."""
 
-    def __init__(self, ours: Translator, precision: str) -> None:
-        self.ours, self.tokenizer = ours, ours.model.vocabulary.tokenizer
+    def __init__(self, ours: Translator, folder: str, precision: str, workers: int, threads: int) -> None:
+        self.ours, self.tokenizer, self.precision = ours, ours.model.vocabulary.tokenizer, precision
+        self.engine = PeerProcess(folder, precision, threads, workers=workers)
+        self.name = f"{precision}, {workers} × {threads}"
+
+    @classmethod
+    def settings(cls, ours: Translator) -> list["CTranslate2"]:
+        """Each precision, as one worker with all threads and as a worker for each."""
+        cores = torch.get_num_threads()
         with tempfile.TemporaryDirectory() as folder:
             ctranslate2.converters.TransformersConverter(ours.model.name).convert(folder, force=True)
-            self.engine = PeerProcess(folder, precision, torch.get_num_threads())
+            splits = dict.fromkeys([(1, cores), (cores, 1)])
+            return [cls(ours, folder, precision, *split) for precision in ("float32", "int8") for split in splits]
 
     def _source(self, source: str) -> Any:
         return self.tokenizer.convert_ids_to_tokens(self.ours.prompt(source).source)
@@ -57,6 +65,25 @@ class CTranslate2:
             [self.tokenizer.tokenize(text) for _, text in pairs],
         )
         return [sum(values) for values in self.engine.call("score_batch", sources, targets, max_batch_size=batch)]
+
+
+class LlamaServer:
+    """It gets Translab's own prompt, and keeps the part of it that it has computed."""
+
+    def __init__(self, ours: Translator, url: str) -> None:
+        import requests
+
+        self.ours, self.url, self.session = ours, url.removesuffix("v1") + "completion", requests.Session()
+
+    def open(self, source: str, beams: int) -> Suggest:
+        sentence = self.ours.open(source)
+
+        def suggest(constraint: Constraint) -> str:
+            prompt = [*sentence.prompt.start, *self.ours.model.vocabulary.encode(constraint.prefix)]
+            request = {"prompt": prompt, "n_predict": sentence.max_free, "temperature": 0, "cache_prompt": True}
+            return str(constraint.prefix + self.session.post(self.url, json=request).json()["content"])
+
+        return suggest
 
 
 class Generate:

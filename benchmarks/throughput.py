@@ -1,22 +1,63 @@
-"""First suggestions, batch translation and scoring, beside CTranslate2 in float32 at its best batch size."""
+"""First suggestions, batch translation and scoring, beside CTranslate2 at the best of its settings."""
 
-from collections.abc import Callable
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from math import exp
 from statistics import mean, median
+from typing import Any
 
+import torch
 from sacrebleu import CHRF
 
 from benchmarks.common import corpus_arguments, read_pairs, settle, show, timed
 from benchmarks.peers import CTranslate2
-from translab.engine import Scorer, Translator
+from translab.engine import Translator
 from translab.engine.imt.constraints import Constraint
 
 PEER_BATCHES = (16, 48)
 
+Work = Callable[[], Any]
 
-def seconds(work: Callable[[], object]) -> float:
-    settle()
-    return timed(work)[1]
+
+@contextmanager
+def busy_cores() -> Iterator[None]:
+    others = [subprocess.Popen([sys.executable, "-c", "while 1: pass"]) for _ in range(torch.get_num_threads())]
+    try:
+        yield
+    finally:
+        for other in others:
+            other.kill()
+
+
+def race(own: Work, peers: dict[str, Work], rounds: int) -> tuple[list[str], Any, Any, Work]:
+    """The figures, each side's result, and the peer's best way. That is chosen in a round which does not count."""
+
+    def run(work: Work) -> tuple[Any, float]:
+        settle()
+        return timed(work)
+
+    best = min(peers, key=lambda name: run(peers[name])[1])
+    ours, theirs = zip(*((run(own), run(peers[best])) for _ in range(rounds)), strict=True)
+    times = [median(seconds for _, seconds in side) for side in (ours, theirs)]
+    return (
+        [f"{times[0]:.2f}", f"{times[1]:.2f}", best, f"{times[1] / times[0]:.2f}"],
+        ours[0][0],
+        theirs[0][0],
+        peers[best],
+    )
+
+
+def own_firsts(ours: Translator, sources: list[str]) -> None:
+    for source in sources:
+        ours.open(source).suggest()
+
+
+def peer_firsts(peer: CTranslate2, sources: list[str]) -> None:
+    for source in sources:
+        peer.open(source, 1)(Constraint())
 
 
 def main() -> None:
@@ -24,49 +65,41 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
     pairs = read_pairs(options)
-    sources, few = [source for source, _ in pairs], [source for source, _ in pairs[::6]]
-    ours = Translator.load(options.model, "en", "de", device="cpu", precision="float32")
-    default = Translator.load(options.model, "en", "de", device="cpu")
-    scorer, peer = Scorer(ours.model, ours.prompt), CTranslate2(ours, "float32")
+    sources, references = map(list, zip(*pairs, strict=True))
+    translators = {name: Translator.load(options.model, "en", "de", "cpu", name) for name in ("float32", "int8")}
+    settings, rows, exact = CTranslate2.settings(translators["float32"]), [], list[float]()
 
-    exact, rounded = (
-        [suggestion.text for suggestion in one.translate(sources, split=False)] for one in (ours, default)
-    )
-    both = pairs + list(zip(sources, exact, strict=True))
-    peer_texts: list[str] = []
+    def chrf(texts: list[str]) -> str:
+        return f"{CHRF().corpus_score(texts, [references]).score:.2f}"
 
-    def peer_translate(batch: int) -> None:
-        peer_texts[:] = peer.translate(sources, batch)
+    for precision, ours in translators.items():
+        peers = [peer for peer in settings if peer.precision == precision]
+        batched = {f"{peer.name}, batch {size}": (peer, size) for peer in peers for size in PEER_BATCHES}
 
-    def one_by_one(translator: Translator) -> Callable[[], object]:
-        return lambda: [translator.open(source).suggest() for source in few]
-
-    def batched(work: Callable[[int], object]) -> list[Callable[[], object]]:
-        return [partial(work, batch) for batch in PEER_BATCHES]
-
-    peer_one_by_one: list[Callable[[], object]] = [lambda: [peer.open(source, 1)(Constraint()) for source in few]]
-    jobs: dict[str, tuple[int, Callable[[], object], list[Callable[[], object]]]] = {
-        "first suggestion": (len(few), one_by_one(ours), peer_one_by_one),
-        f"first suggestion, {default.precision}": (len(few), one_by_one(default), peer_one_by_one),
-        "translate": (len(sources), partial(ours.translate, sources), batched(peer_translate)),
-        "score one text per source": (len(pairs), partial(scorer.score, pairs), batched(partial(peer.score, pairs))),
-        "score two texts per source": (len(both), partial(scorer.score, both), batched(partial(peer.score, both))),
-    }
-    rows = []
-    for name, (size, own_work, peer_ways) in jobs.items():
-        rounds = [[seconds(work) for work in (own_work, *peer_ways)] for _ in range(options.rounds)]
-        own_time, *peer_times = (median(contender) for contender in zip(*rounds, strict=True))
+        firsts: dict[str, Work] = {peer.name: partial(peer_firsts, peer, sources[::12]) for peer in peers}
         rows.append(
-            [name, f"{size / own_time:.1f}", f"{size / min(peer_times):.1f}", f"{min(peer_times) / own_time:.2f}"]
+            ["First suggestions", *race(partial(own_firsts, ours, sources[::12]), firsts, options.rounds)[0], ""]
         )
-    show(f"{options.model}, {len(pairs)} sources", ["", "Translab, texts/s", "CTranslate2, texts/s", "speed-up"], rows)
-    references = [[reference for _, reference in pairs]]
-    print(f"Same text as CTranslate2: {mean(own == other for own, other in zip(exact, peer_texts, strict=True)):.0%}.")
-    print(
-        "chrF: {:.2f} in float32, {:.2f} by default.".format(
-            *(CHRF().corpus_score(texts, references).score for texts in (exact, rounded))
-        )
-    )
+
+        translating = partial(ours.translate, sources, split=False)
+        ways: dict[str, Work] = {name: partial(peer.translate, sources, size) for name, (peer, size) in batched.items()}
+        figures, found, texts, best = race(translating, ways, options.rounds)
+        rows.append(["Translation", *figures, f"chrF {chrf([one.text for one in found])} and {chrf(texts)}"])
+        if precision == "float32":
+            with busy_cores():
+                rows.append(["Translation, busy cores", *race(translating, {figures[2]: best}, 1)[0], ""])
+
+        ways = {name: partial(peer.score, pairs, size) for name, (peer, size) in batched.items()}
+        figures, scores, sums, _ = race(partial(ours.score, pairs), ways, options.rounds)
+        exact = exact or [score.perplexity for score in scores]
+        theirs = [exp(-total / len(score.pieces)) for total, score in zip(sums, scores, strict=True)]
+        errors = [
+            mean(abs(one / right - 1) for one, right in zip(side, exact, strict=True))
+            for side in ([score.perplexity for score in scores], theirs)
+        ]
+        rows.append(["Scoring", *figures, "error {:.1%} and {:.1%}".format(*errors)])
+    columns = ["", "Translab, s", "CTranslate2, s", "Its best: workers × threads", "Speed-up", "Quality of each"]
+    show(f"{options.model}, {len(pairs)} sources", columns, rows)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ Model = Annotated[str, typer.Option(help="A Hugging Face name, a local folder or
 Limit = Annotated[int | None, typer.Option(min=1, help="Only the first N entries.")]
 Device = Annotated[str | None, typer.Option(help="cpu, cuda or cuda:N. Default: CUDA where there is one.")]
 Precision = Annotated[
-    str | None, typer.Option(help="float32, compact or bfloat16. Default: float32 on a CPU, bfloat16 on a GPU.")
+    str | None, typer.Option(help="float32, compact, int8 or bfloat16. Default: float32 on a CPU, bfloat16 on a GPU.")
 ]
 
 

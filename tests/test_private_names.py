@@ -181,6 +181,8 @@ def test_torch_s_kernels():
             assert torch.equal(kernel(weight, torch.ones(64))(rows), rows @ weight.T + 1), kernel.__name__
         integers = linear._onednn_integers(weight.to(torch.int8), torch.ones(64))
         assert torch.equal(integers((rows + 128).to(torch.uint8)), rows @ weight.T)
+        rounding = linear.make_rounding_linear(weight.to(torch.int8), torch.ones(64), 127)
+        assert torch.equal(rounding(rows - 2.2), (rows - 2) @ weight.T)
         assert isinstance(torch.ops.mkldnn._is_mkldnn_bf16_supported(), bool)
 
 

@@ -16,6 +16,7 @@ from ..models.loading import Model, load_model
 from ..models.scores import Score
 from ..models.scoring import Scorer
 from ..models.tree import Forest, Need, Tree
+from ..models.workers import in_batches
 from ..prompts import Instructions
 from .constraints import Constraint, Suggestion, check_beams
 from .drafts import Drafter
@@ -130,19 +131,24 @@ class Translator:
         self, sentences: Sequence[Sentence], beams: int, plan: Callable[[Sentence, Search, Tree], Steps[T]]
     ) -> list[T]:
         """Carry out `plan` for every sentence, with those of like length sharing their passes."""
-        waiting = sorted(sentences, key=lambda sentence: sentence.size)
-        results: dict[Sentence, T] = {}
         scale = batch_scale(self.model.network.device)
-        while waiting:
-            size = max(1, min(scale * _BATCH_ROWS // beams, scale * _BATCH_TOKENS // waiting[-1].size))
-            waiting, batch = waiting[:-size], waiting[-size:]
-            with self.running():
-                forest = self._forest(batch)
-                searches = [
-                    plan(sentence, self.search_for(sentence, self._drafter(sentence), beams), tree)
-                    for sentence, tree in zip(batch, forest.trees, strict=True)
-                ]
-                results.update(zip(batch, _run_together(forest, searches), strict=True))
+
+        def batches(waiting: Sequence[Sentence]) -> Iterator[list[Sentence]]:
+            while waiting:
+                size = max(1, min(scale * _BATCH_ROWS // beams, scale * _BATCH_TOKENS // waiting[-1].size))
+                yield list(waiting[-size:])
+                waiting = waiting[:-size]
+
+        def run(batch: list[Sentence]) -> Iterator[tuple[Sentence, T]]:
+            forest = self._forest(batch)
+            searches = [
+                plan(sentence, self.search_for(sentence, self._drafter(sentence), beams), tree)
+                for sentence, tree in zip(batch, forest.trees, strict=True)
+            ]
+            return zip(batch, _run_together(forest, searches), strict=True)
+
+        with self._lock:
+            results = dict(in_batches(self.model, sorted(sentences, key=lambda sentence: sentence.size), batches, run))
         return [results[sentence] for sentence in sentences]
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:

@@ -9,9 +9,10 @@ import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..errors import InputError, ModelError, OutOfMemory
+from .linear import has_fbgemm
 
-# "compact" rounds the weights to 16 bits and computes in float32.
-PRECISIONS = {"float32": torch.float32, "compact": torch.float32, "bfloat16": torch.bfloat16}
+# "compact" rounds the weights to 16 bits and computes in float32. "int8" rounds both sides of each product.
+PRECISIONS = {"float32": torch.float32, "compact": torch.float32, "int8": torch.float32, "bfloat16": torch.bfloat16}
 # Not cuDNN's, which Hopper cards prefer: it builds a plan for every new shape, and shapes change at every step.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
@@ -37,6 +38,10 @@ def choose_precision(name: str | None, device: torch.device, on_cpu: str) -> str
         return "bfloat16" if torch.cuda.get_device_capability(device)[0] >= 8 else "float32"
     if name not in PRECISIONS:
         raise InputError(f"Unknown precision {name!r}. Use {', '.join(PRECISIONS)}.")
+    if name == "int8" and not (device.type == "cpu" and has_fbgemm()):
+        raise InputError(
+            "The precision int8 runs only on an Intel or AMD processor with AVX2. Use compact or bfloat16."
+        )
     return name
 
 

@@ -21,7 +21,7 @@ from ..errors import InputError
 from .devices import PRECISIONS, choose_device, choose_precision, computing
 from .graphs import GraphedNetwork
 from .network import Network, pad_sources
-from .parts import Parts
+from .parts import parts_for
 from .shapes import lean_network
 from .tree import Forest, Need
 
@@ -129,7 +129,7 @@ def check_device(size: str = "nllb-600m", device: str = "cuda", steps: int = 48,
     with computing(place, size):
         for name in dict.fromkeys(("float32", precision)):
             converted = copy.deepcopy(model).to(PRECISIONS[name])
-            lean = lean_network(converted, Parts(place, False, 512))
+            lean = lean_network(converted, parts_for(place, name, 512))
             assert lean
             network = GraphedNetwork(lean, None if place.type == "cuda" else lambda run: run)
             errors[name] = error(network, 1), error(network, len(checked))

@@ -5,7 +5,9 @@ All direct use of torch's prepacked kernels is kept here. `.op` skips several mi
 """
 
 import platform
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
 import torch
@@ -94,12 +96,31 @@ def _onednn_integers(weight: Tensor, scales: Tensor) -> Linear:
     return lambda x: run(x, 1.0, 128, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], "")
 
 
-def make_integer_linear(weight: Tensor, scales: Tensor) -> Linear | None:
-    """`(x - 128) @ weight.T * scales` for uint8 `x` and int8 `weight`; None where no kernel computes that exactly."""
-    try:
+def make_integer_linear(weight: Tensor, scales: Tensor) -> tuple[Linear | None, int]:
+    """An exact `x @ weight.T * scales` for int8 `weight`, or None, and the limit of the whole numbers in `x`."""
+    with suppress(AttributeError, RuntimeError):
         # Processors without VNNI overflow on the largest products.
         largest = _onednn_integers(torch.full((64, 64), 127, dtype=torch.int8), torch.ones(64))
         exact = bool((largest(torch.full((1, 64), 255, dtype=torch.uint8)) == 64 * 127 * 127).all())
-        return _onednn_integers(weight, scales) if exact and platform.machine() in ("x86_64", "AMD64") else None
-    except (AttributeError, RuntimeError):
-        return None
+        if exact and platform.machine() in ("x86_64", "AMD64"):
+            product = _onednn_integers(weight, scales)
+            return lambda x: product(x.add(128).to(torch.uint8)), 127
+    return make_rounding_linear(weight, scales, 63) if has_fbgemm() else None, 63
+
+
+def make_rounding_linear(weight: Tensor, scales: Tensor, most: int) -> Linear:
+    """FBGEMM: `round(x) @ weight.T * scales` for int8 `weight`, and float32 `x` within plus and minus `most`.
+
+    It is exact on every processor if `most` or each weight is under 64.
+    """
+    with warnings.catch_warnings(action="ignore"):  # torch means to drop this type of tensor, which only packing needs
+        rounded = torch.quantize_per_channel(
+            weight * scales[:, None], scales.double(), torch.zeros(len(weight), dtype=torch.long), 0, torch.qint8
+        )
+    packed = torch.ops.quantized.linear_prepack(rounded, None)
+    run = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default.op
+    return lambda x: run(x, 1.0, most + 1, packed)
+
+
+def has_fbgemm() -> bool:
+    return _is_usable(_half_storage, torch.float32)

@@ -17,7 +17,7 @@ from .downloads import explained, fetch, on_disk
 from .generic import GenericNetwork
 from .graphs import GraphedNetwork, buffer_bytes
 from .network import Network
-from .parts import Parts
+from .parts import parts_for
 from .shapes import lean_network
 from .vocabulary import Vocabulary
 
@@ -80,8 +80,13 @@ class Model:
 
 
 def build_network(model: Any, device: torch.device, precision: str, max_tokens: int) -> Network:
-    lean = lean_network(model, Parts(device, precision == "compact", max_tokens))
+    if precision == "int8":
+        for vector in (one for one in model.parameters() if one.ndim < 2):
+            vector.data = vector.data.float()
+    lean = lean_network(model, parts_for(device, precision, max_tokens))
     if lean is None:
+        if precision == "int8":
+            raise InputError(f"The precision int8 does not cover models of type {model.config.model_type}.")
         return GenericNetwork(model, device)
     return GraphedNetwork(lean) if device.type == "cuda" else lean
 
@@ -146,7 +151,7 @@ def _mend_unigram(tokenizer: Any) -> None:
 
 
 def load_pretrained(name: str, place: torch.device, dtype: torch.dtype) -> Pretrained:
-    """`place` is where it must fit; it is still on the CPU."""
+    """`place` is where it must fit; it is still on the CPU. For `torch.int8` it stays as its mapped file has it."""
     folder = on_disk(name)  # a model that is here needs no word with the hub
     transformers.logging.disable_progress_bar()
     verbosity = transformers.logging.get_verbosity()
@@ -158,7 +163,11 @@ def load_pretrained(name: str, place: torch.device, dtype: torch.dtype) -> Pretr
         location, revision = str(folder), _revision(name, folder)
         tokenizer = transformers.AutoTokenizer.from_pretrained(location, trust_remote_code=False)
         module, report = _model_class(config).from_pretrained(
-            location, dtype=dtype, trust_remote_code=False, weights_only=True, output_loading_info=True
+            location,
+            dtype="auto" if dtype == torch.int8 else dtype,
+            trust_remote_code=False,
+            weights_only=True,
+            output_loading_info=True,
         )
     except (ModelError, MemoryError):
         raise
@@ -179,7 +188,7 @@ def load_model(name: str, device: str | None = None, precision: str | None = Non
     place = choose_device(device)
     precision = choose_precision(precision, place, on_cpu)
     with memory_errors(name):
-        loaded = load_pretrained(name, place, PRECISIONS[precision])
+        loaded = load_pretrained(name, place, torch.int8 if precision == "int8" else PRECISIONS[precision])
         network = build_network(loaded.module.eval().requires_grad_(False), place, precision, loaded.max_tokens)
         model = loaded.with_network(network, precision)
     del loaded

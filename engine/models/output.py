@@ -51,7 +51,7 @@ class LogitBounds:
             norms.append(rounded.norm(dim=1) + 1e-20)
             self._relative_error = max(self._relative_error, float(((even - rounded).norm(dim=1) / norms[-1]).max()))
         self._centre, self._spread, self._norms = centre.numpy(), spread.numpy(), torch.cat(norms)
-        self.rough = make_integer_linear(integers, torch.cat(scales)[:, 0])
+        self.rough, self._most = make_integer_linear(integers, torch.cat(scales)[:, 0])
 
     def _exact(self, states: Tensor, tokens: Tensor) -> Tensor:
         logits = torch.linalg.vecdot(self._rows.index_select(0, tokens).float(), states)
@@ -61,12 +61,12 @@ class LogitBounds:
         """None where too many tokens are too close to tell."""
         assert self.rough
         x = states.numpy() * self._spread
-        scale = np.abs(x).max(1, keepdims=True) / 127 + 1e-20
+        scale = np.abs(x).max(1, keepdims=True) / self._most + 1e-20
         x /= scale  # everything below is in units of `scale`
         steps = np.rint(x)
         # By Cauchy and Schwarz, for the rounding of the weights and of the state; 1e-4 covers float32's own.
         slack = np.linalg.norm(x, axis=1) * (self._relative_error + 1e-4) + np.linalg.norm(x - steps, axis=1)
-        at_most = self.rough(torch.from_numpy((steps + 128).astype(np.uint8)))
+        at_most = self.rough(torch.from_numpy(steps))
         at_most.addcmul_(torch.from_numpy(slack[:, None]), self._norms)
         if self._bias is not None:
             at_most.addcdiv_(self._bias, torch.from_numpy(scale))

@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from . import int8
+from .devices import PRECISIONS
 from .linear import Linear, fits_half, make_linear, make_shared_linear
 from .network import Transform
 from .output import OutputLayer
@@ -19,10 +21,11 @@ class Parts:
     """Copies weights out of transformers' modules, so that the model and its mapped file can be let go."""
 
     device: torch.device
-    rounding_allowed: bool
+    precision: str
     max_tokens: int
 
     def __post_init__(self) -> None:
+        self.dtype, self.rounding_allowed = PRECISIONS[self.precision], self.precision == "compact"
         self._tables: dict[int, Tensor] = {}
 
     def tensor(self, weight: Tensor) -> Tensor:
@@ -78,6 +81,34 @@ class Parts:
         (of_queries, eps), (of_keys, _) = _norm_of(attention.q_norm), _norm_of(attention.k_norm)
         weight = self.tensor(torch.cat([of_queries.expand(heads, -1), of_keys.expand(kv_heads, -1)]))
         return lambda x: torch.rms_norm(x.to(weight.dtype), weight.shape[1:], None, eps).mul_(weight)
+
+
+class Int8Parts(Parts):
+    """It takes matrices in whichever type they were stored, so that a model need not fit in memory in float32."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._lookups: dict[int, Transform] = {}
+
+    def tensor(self, weight: Tensor) -> Tensor:
+        return weight.detach().to(self.dtype, copy=True)
+
+    def affine(self, weight: Tensor, bias: Tensor | None) -> Linear:
+        return int8.linear(weight.detach(), None if bias is None else self.tensor(bias))
+
+    def embedding(self, module: Module, scale: float = 1.0) -> Transform:
+        if (key := module.weight.data_ptr()) not in self._lookups:
+            self._lookups[key] = int8.table(module.weight.detach())
+        lookup = self._lookups[key]
+        return lambda tokens: lookup(tokens).mul_(scale)
+
+    def output(self, weight: Tensor, bias: Tensor | None = None) -> OutputLayer:
+        bias = self.tensor(bias) if bias is not None and bias.any() else None
+        return OutputLayer(int8.output_linear(weight.detach(), bias), weight, bias, bounded=False)
+
+
+def parts_for(device: torch.device, precision: str, max_tokens: int) -> Parts:
+    return (Int8Parts if precision == "int8" else Parts)(device, precision, max_tokens)
 
 
 def _norm_of(module: Module) -> tuple[Tensor, float]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -10,11 +11,12 @@ import torch
 from ..errors import InputError, TooLong
 from ..prompts import Instructions
 from ..words import split_words
-from .devices import batch_scale, computing
+from .devices import batch_scale
 from .families import Prompter, PromptTokens, prompter
 from .loading import Model, load_model
 from .scores import Score, check_kind
 from .tree import Forest, Node
+from .workers import in_batches
 
 _BATCH_TOKENS = 768
 _HEAD_ROWS = 128
@@ -84,14 +86,12 @@ class Scorer:
             siblings[-1].targets[index] = tokens
 
         vocabulary = self.model.vocabulary
-        with computing(self.model.network.device, self.model.name):
-            for batch in _batches(
-                [group for siblings in groups.values() for group in siblings], self._scale * _BATCH_TOKENS
-            ):
-                for index, tokens, values in self._run(batch):
-                    pieces = tuple(vocabulary.pieces[token].decode(errors="replace") for token in tokens)
-                    unknown = sum(token == vocabulary.unknown for token in tokens)
-                    scores[index] = Score(len(split_words(pairs[index][1])), pieces, values, unknown)
+        by_size = sorted((group for siblings in groups.values() for group in siblings), key=lambda group: group.size)
+        batches = partial(_batches, most_tokens=self._scale * _BATCH_TOKENS)
+        for index, tokens, values in in_batches(self.model, by_size, batches, self._run):
+            pieces = tuple(vocabulary.pieces[token].decode(errors="replace") for token in tokens)
+            unknown = sum(token == vocabulary.unknown for token in tokens)
+            scores[index] = Score(len(split_words(pairs[index][1])), pieces, values, unknown)
         return [scores[index] for index in range(len(pairs))]
 
     def _prompt(self, source: str) -> PromptTokens:
@@ -136,9 +136,9 @@ class Scorer:
             yield index, [token for _, token in edges_of_text], tuple(values[edge] for edge in edges_of_text)
 
 
-def _batches(groups: list[_Group], most_tokens: int) -> Iterator[list[_Group]]:
+def _batches(groups: Sequence[_Group], most_tokens: int) -> Iterator[list[_Group]]:
     batch: list[_Group] = []
-    for group in sorted(groups, key=lambda group: group.size):
+    for group in groups:
         if batch and (len(batch) + 1) * group.size > most_tokens:
             yield batch
             batch = []

@@ -270,4 +270,4 @@ def lean_network(model: Module, parts: Parts) -> LeanNetwork | None:
     """The lean form of a transformers model, or None where no description covers it."""
     describe = _SHAPES.get(model.config.model_type)
     shape = describe(model, parts) if describe else None
-    return LeanNetwork(*shape, parts.device, model.dtype) if shape else None
+    return LeanNetwork(*shape, parts.device, parts.dtype) if shape else None

@@ -1,6 +1,7 @@
 """Target text as tokens, and tokens as bytes. Bytes, because byte-level pieces split characters."""
 
 import re
+import threading
 from bisect import bisect_left
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -40,6 +41,7 @@ class Vocabulary:
         self.tokenizer, self.size, self.ends = tokenizer, size, ends if closing is None else ends | {closing}
         usual = tokenizer.eos_token_id if tokenizer.eos_token_id in ends else min(ends)
         self.end: int = usual if closing is None else closing  # of a translation
+        self._choosing_side = threading.Lock()
         self._backend = getattr(tokenizer, "backend_tokenizer", None)
         if self._backend:
             self._backend.no_truncation()
@@ -73,7 +75,11 @@ class Vocabulary:
         return self._special_text.sub(lambda match: f"{match[0][0]} {match[0][1:]}", text)
 
     def encode_source(self, text: str) -> list[int]:
-        return list(self.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])
+        return self._tokenized("text", text)
+
+    def _tokenized(self, side: str, text: str) -> list[int]:
+        with self._choosing_side:  # which a tokenizer keeps as its state
+            return list(self.tokenizer(**{side: text}, add_special_tokens=False, verbose=False)["input_ids"])
 
     def encode(self, text: str) -> list[int]:
         """The mark for a letter that the model lacks is its unknown token again."""
@@ -85,8 +91,7 @@ class Vocabulary:
         if self._backend:
             return list(self._backend.encode(text, add_special_tokens=False).ids)
         # Only Marian has pieces of its own for the target, and M2M-100 fails when asked for them.
-        side = "text_target" if hasattr(self.tokenizer, "spm_target") else "text"
-        return list(self.tokenizer(**{side: text}, add_special_tokens=False, verbose=False)["input_ids"])
+        return self._tokenized("text_target" if hasattr(self.tokenizer, "spm_target") else "text", text)
 
     def encode_after(self, before: str, text: str) -> list[int] | None:
         """The tokens of `text` when it follows `before`, unless a token would span both."""

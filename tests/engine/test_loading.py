@@ -6,8 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+import transformers
 
-from tests.engine.tiny import to_older_format
+from tests.engine.tiny import ENGLISH, to_older_format
 from translab.engine import InputError, ModelError, Scorer, Translator
 from translab.engine.models import devices, linear
 
@@ -63,8 +64,8 @@ def test_a_translation_model_gives_no_ppl_llm(folder):
         Scorer.load(folder("flan"), "en", "de", kind="ppl_llm")
 
 
-@pytest.mark.parametrize("precision", ["compact", "bfloat16"])
-@pytest.mark.parametrize("family", ["flan", "nllb", "tower", "qwen3", "gemma3"])
+@pytest.mark.parametrize("precision", ["compact", "int8", "bfloat16"])
+@pytest.mark.parametrize("family", ["flan", "marian", "nllb", "tower", "qwen3", "gemma3"])
 def test_lower_precisions_stay_close(folder, load, family, precision):
     def perplexity(translator):
         return Scorer(translator.model, translator.prompt).score([("A dog.", "Ein kleiner Hund.")])[0].perplexity
@@ -74,6 +75,43 @@ def test_lower_precisions_stay_close(folder, load, family, precision):
         perplexity(load(family)), rel=0.01 if precision == "compact" else 0.1
     )
     assert translator.open("A dog.").suggest("Ein Hu").text.startswith("Ein Hu")
+
+
+def test_int8_bears_outliers_and_gives_a_row_the_same_in_any_batch():
+    random = torch.Generator().manual_seed(0)
+    weight, rows = torch.randn(96, 256, generator=random), torch.randn(9, 256, generator=random)
+    rows[:, 3] *= 100
+    rows[1], rows[2] = 0, 1e4 * weight[0]  # nothing, and the largest products
+    layer, exact = int8.linear(weight.bfloat16(), torch.ones(96)), rows @ weight.T + 1
+    assert ((layer(rows) - exact).norm(dim=1) < 0.025 * exact.norm(dim=1)).all()
+    torch.testing.assert_close(layer(rows)[4:5], layer(rows[4:5]))
+
+
+def test_int8_reads_a_model_as_it_is_stored_and_refuses_an_unknown_one(folder, tmp_path):
+    stored = Path(shutil.copytree(folder("gemma3"), tmp_path / "half"))
+    transformers.AutoModelForCausalLM.from_pretrained(stored, dtype=torch.bfloat16).save_pretrained(stored)
+    exact, rounded = (
+        Translator.load(stored, "en", "de", "cpu", name).score([("A dog.", "Ein Hund.")])[0].perplexity
+        for name in ("float32", "int8")
+    )
+    assert rounded == pytest.approx(exact, rel=0.1)
+    with pytest.raises(InputError, match="int8 does not cover"):
+        Translator.load(folder("unknown_causal"), "en", "de", "cpu", "int8")
+
+
+@pytest.mark.parametrize("family", ["marian", "qwen3"])
+def test_workers_side_by_side_give_what_one_gives(load, family):
+    sources, threads = [f"{number} {text}" for number in range(4) for text in ENGLISH], torch.get_num_threads()
+    results = []
+    try:
+        for count in (1, 2):
+            torch.set_num_threads(count)
+            scores = load(family).score([(source, source[::-1]) for source in sources])
+            results.append((load(family).translate(sources), [score.perplexity for score in scores]))
+            assert torch.get_num_threads() == count
+    finally:
+        torch.set_num_threads(threads)
+    assert results[1] == (results[0][0], pytest.approx(results[0][1], rel=1e-4))
 
 
 def test_float32_weights_are_halved_only_without_loss():

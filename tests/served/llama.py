@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -26,13 +26,13 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def write_gguf(path):
+def write_gguf(path, model):
     import gguf
     from huggingface_hub import hf_hub_download
     from safetensors.torch import load_file
 
     config, tokenizer, settings = (
-        json.loads(Path(hf_hub_download(MODEL, f"{name}.json")).read_text())
+        json.loads(Path(hf_hub_download(model, f"{name}.json")).read_text())
         for name in ("config", "tokenizer", "tokenizer_config")
     )
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
@@ -61,7 +61,7 @@ def write_gguf(path):
     writer.add_chat_template(settings["chat_template"])
 
     names, small = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"]), "Q8_0"
-    for name, tensor in load_file(hf_hub_download(MODEL, "model.safetensors")).items():
+    for name, tensor in load_file(hf_hub_download(model, "model.safetensors")).items():
         rows, kind = tensor.float().numpy(), gguf.GGMLQuantizationType[small if tensor.dim() == 2 else "F32"]
         if count := heads.get(name.split(".")[-2]):  # llama.cpp rotates neighbouring rows, transformers halves
             rows = rows.reshape(count, 2, -1, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
@@ -72,24 +72,29 @@ def write_gguf(path):
     writer.close()
 
 
-def cached_gguf():
-    path = user_cache_path("translab-tests", ensure_exists=True) / "smollm2-135m-instruct-q8_0.gguf"
+def cached_gguf(model):
+    path = user_cache_path("translab-tests", ensure_exists=True) / f"{model.split('/')[-1].lower()}-q8_0.gguf"
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            write_gguf(path.with_suffix(".part"))
+            write_gguf(path.with_suffix(".part"), model)
             path.with_suffix(".part").rename(path)
     return path
 
 
 @pytest.fixture(scope="session")
 def llama_server(tmp_path_factory):
-    program = shutil.which("llama-server")
-    if program is None:
+    if shutil.which("llama-server") is None:
         missing("llama-server is not on the PATH")
-    port, log = free_port(), tmp_path_factory.mktemp("llama") / "log.txt"
-    options = {"model": cached_gguf(), "alias": "smollm2", "host": "127.0.0.1", "port": port, "threads": 1}
-    options |= {"parallel": 2, "ctx-size": 2 * CONTEXT}
-    command = [program, *(str(part) for name, value in options.items() for part in (f"--{name}", value))]
+    with running(MODEL, tmp_path_factory.mktemp("llama") / "log.txt", threads=1, parallel=2) as server:
+        yield server
+
+
+@contextmanager
+def running(model, log, threads, parallel):
+    port = free_port()
+    options = {"model": cached_gguf(model), "alias": "smollm2", "host": "127.0.0.1", "port": port, "threads": threads}
+    options |= {"parallel": parallel, "ctx-size": parallel * CONTEXT}
+    command = ["llama-server", *(str(part) for name, value in options.items() for part in (f"--{name}", value))]
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
         try:
             for _ in range(1200):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _KEPT_MODELS = 3
 _KEPT_TRANSLATORS = 12
-_SMALL_WIDTH = 512
+_SMALL_WIDTH, _MANY_REQUESTS = 512, 3
 _CORES = int(os.environ.get("OMP_NUM_THREADS") or psutil.cpu_count(logical=False) or 1)
 
 
@@ -50,7 +50,6 @@ class LoadedModels:
             if isinstance(error, OutOfMemory) and self._keep(0):
                 return self.translator(choice)
             raise error
-        _share_cores(self._models[name].result())
         translator = self._translators.pop(key, None) or engine.Translator(self._models[name].result(), *key[1:])
         # Each edit of a prompt makes another, with its own cached sentences.
         self._translators = dict([*self._translators.items(), (key, translator)][-_KEPT_TRANSLATORS:])
@@ -71,11 +70,11 @@ class LoadedModels:
         return {"seconds": round(time.monotonic() - began), "megabytes": (downloaded_bytes(name) - had) // 10**6}
 
 
-def _share_cores(model: Model) -> None:
-    """A small model's threads wait for each other many times a step, so one that shares a core holds all up."""
+def share_cores(model: Model, requests: int) -> None:
+    """In a small pass the threads wait for each other many times, so one that shares a core holds all up."""
     import torch
 
-    small = getattr(model.config.get_text_config(), "hidden_size", 0) <= _SMALL_WIDTH
+    small = requests < _MANY_REQUESTS and getattr(model.config.get_text_config(), "hidden_size", 0) <= _SMALL_WIDTH
     if torch.get_num_threads() != (threads := max(1, min(_CORES, (os.cpu_count() or 1) - small))):
         torch.set_num_threads(threads)
 
