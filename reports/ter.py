@@ -88,7 +88,7 @@ class _Reference:
             np.frombuffer(text.encode("utf-32-le"), np.int32) for text in ("".join(outputs), f"\0{self.text}")
         )
         columns = np.arange(len(wanted), dtype=np.int32)
-        row = np.tile(np.append(_OUTSIDE, columns), (len(outputs), 1))  # from column -1 on
+        row = np.tile(np.insert(columns, 0, _OUTSIDE), (len(outputs), 1))  # from column -1 on
         yield row[:, 1:].copy()
         for word, band in zip(words.reshape(len(outputs), -1).T, self._bands[1:], strict=True):
             start, stop = band.start, band.stop

@@ -10,7 +10,7 @@ import transformers
 
 from tests.engine.tiny import ENGLISH, to_older_format
 from translab.engine import InputError, ModelError, Scorer, Translator
-from translab.engine.models import devices, linear
+from translab.engine.models import devices, int8, linear
 
 
 def test_a_model_that_cannot_be_had(tmp_path):
