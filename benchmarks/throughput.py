@@ -32,8 +32,8 @@ def busy_cores() -> Iterator[None]:
             other.kill()
 
 
-def race(own: Work, peers: dict[str, Work], rounds: int) -> tuple[list[str], Any, Any, Work]:
-    """The figures, each side's result, and the peer's best way. That is chosen in a round which does not count."""
+def race(own: Work, peers: dict[str, Work], rounds: int) -> tuple[list[str], Any, Any]:
+    """The figures, and each side's result. The peer's best way is chosen in a round which does not count."""
 
     def run(work: Work) -> tuple[Any, float]:
         settle()
@@ -42,12 +42,7 @@ def race(own: Work, peers: dict[str, Work], rounds: int) -> tuple[list[str], Any
     best = min(peers, key=lambda name: run(peers[name])[1])
     ours, theirs = zip(*((run(own), run(peers[best])) for _ in range(rounds)), strict=True)
     times = [median(seconds for _, seconds in side) for side in (ours, theirs)]
-    return (
-        [f"{times[0]:.2f}", f"{times[1]:.2f}", best, f"{times[1] / times[0]:.2f}"],
-        ours[0][0],
-        theirs[0][0],
-        peers[best],
-    )
+    return ([f"{times[0]:.2f}", f"{times[1]:.2f}", best, f"{times[1] / times[0]:.2f}"], ours[0][0], theirs[0][0])
 
 
 def own_firsts(ours: Translator, sources: list[str]) -> None:
@@ -83,14 +78,15 @@ def main() -> None:
 
         translating = partial(ours.translate, sources, split=False)
         ways: dict[str, Work] = {name: partial(peer.translate, sources, size) for name, (peer, size) in batched.items()}
-        figures, found, texts, best = race(translating, ways, options.rounds)
+        figures, found, texts = race(translating, ways, options.rounds)
         rows.append(["Translation", *figures, f"chrF {chrf([one.text for one in found])} and {chrf(texts)}"])
         if precision == "float32":
+            largest = {name: way for name, way in ways.items() if batched[name][1] == max(PEER_BATCHES)}
             with busy_cores():
-                rows.append(["Translation, busy cores", *race(translating, {figures[2]: best}, 1)[0], ""])
+                rows.append(["Translation, busy cores", *race(translating, largest, 1)[0], ""])
 
         ways = {name: partial(peer.score, pairs, size) for name, (peer, size) in batched.items()}
-        figures, scores, sums, _ = race(partial(ours.score, pairs), ways, options.rounds)
+        figures, scores, sums = race(partial(ours.score, pairs), ways, options.rounds)
         exact = exact or [score.perplexity for score in scores]
         theirs = [exp(-total / len(score.pieces)) for total, score in zip(sums, scores, strict=True)]
         errors = [

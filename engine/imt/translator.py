@@ -30,6 +30,7 @@ _OPEN_BYTES = 1_000_000_000  # for more sentences than that
 _STATE_VALUES = 2_000_000  # per sentence; past this its tree starts afresh
 _BATCH_ROWS = 48
 _BATCH_TOKENS = 4096
+_WORTH_A_WORKER = 40
 _FEW_SENTENCES = 3
 
 
@@ -148,7 +149,11 @@ class Translator:
             return zip(batch, _run_together(forest, searches), strict=True)
 
         with self._lock:
-            results = dict(in_batches(self.model, sorted(sentences, key=lambda sentence: sentence.size), batches, run))
+            results = dict(
+                in_batches(
+                    self.model, sorted(sentences, key=lambda sentence: sentence.size), batches, run, _WORTH_A_WORKER
+                )
+            )
         return [results[sentence] for sentence in sentences]
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:

@@ -20,6 +20,7 @@ from .workers import in_batches
 
 _BATCH_TOKENS = 768
 _HEAD_ROWS = 128
+_WORTH_A_WORKER = 16
 
 
 @dataclass
@@ -88,7 +89,7 @@ class Scorer:
         vocabulary = self.model.vocabulary
         by_size = sorted((group for siblings in groups.values() for group in siblings), key=lambda group: group.size)
         batches = partial(_batches, most_tokens=self._scale * _BATCH_TOKENS)
-        for index, tokens, values in in_batches(self.model, by_size, batches, self._run):
+        for index, tokens, values in in_batches(self.model, by_size, batches, self._run, _WORTH_A_WORKER):
             pieces = tuple(vocabulary.pieces[token].decode(errors="replace") for token in tokens)
             unknown = sum(token == vocabulary.unknown for token in tokens)
             scores[index] = Score(len(split_words(pairs[index][1])), pieces, values, unknown)

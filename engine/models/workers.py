@@ -15,7 +15,6 @@ from .loading import Model
 from .network import LeanNetwork
 
 _MOST_WORKERS = 4  # more would only wait for Python
-_FEWEST_ITEMS = 8  # for each; with fewer, reading the weights twice costs more
 
 
 def in_batches[Item, Result](
@@ -23,11 +22,15 @@ def in_batches[Item, Result](
     items: Sequence[Item],
     batches: Callable[[Sequence[Item]], Iterable[list[Item]]],
     run: Callable[[list[Item]], Iterable[Result]],
+    fewest: int,
 ) -> list[Result]:
-    """All results, in no order. `items` are dealt out in turn, so sort them by size."""
+    """All results, in no order. `items` are dealt out in turn, so sort them by size.
+
+    Each worker reads all weights for itself, which pays only if it gets at least `fewest` items.
+    """
     threads, stopping = torch.get_num_threads(), threading.Event()
     can_share = isinstance(model.network, LeanNetwork) and model.network.device.type == "cpu"
-    most = min(_MOST_WORKERS, len(items) // _FEWEST_ITEMS) if can_share else 1
+    most = min(_MOST_WORKERS, len(items) // fewest) if can_share else 1
     workers = max(count for count in range(1, max(most, 1) + 1) if threads % count == 0)
 
     def work(own: Sequence[Item]) -> list[Result]:

@@ -100,7 +100,9 @@ def test_int8_reads_a_model_as_it_is_stored_and_refuses_an_unknown_one(folder, t
 
 
 @pytest.mark.parametrize("family", ["marian", "qwen3"])
-def test_workers_side_by_side_give_what_one_gives(load, family):
+def test_workers_side_by_side_give_what_one_gives(load, family, monkeypatch):
+    for module in ("imt.translator", "models.scoring"):
+        monkeypatch.setattr(f"translab.engine.{module}._WORTH_A_WORKER", 4)
     sources, threads = [f"{number} {text}" for number in range(4) for text in ENGLISH], torch.get_num_threads()
     results = []
     try:

@@ -1,14 +1,11 @@
 """The playground's loaded models. Loading runs in a thread, so that it holds up only those who wait for that model."""
 
 import gc
-import os
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
-
-import psutil
 
 from translab import engine
 from translab.engine.errors import OutOfMemory
@@ -23,8 +20,6 @@ if TYPE_CHECKING:
 
 _KEPT_MODELS = 3
 _KEPT_TRANSLATORS = 12
-_SMALL_WIDTH, _MANY_REQUESTS = 512, 3
-_CORES = int(os.environ.get("OMP_NUM_THREADS") or psutil.cpu_count(logical=False) or 1)
 
 
 class LoadedModels:
@@ -68,15 +63,6 @@ class LoadedModels:
     def progress(self, name: str) -> Loading:
         began, had = self._began[name]
         return {"seconds": round(time.monotonic() - began), "megabytes": (downloaded_bytes(name) - had) // 10**6}
-
-
-def share_cores(model: Model, requests: int) -> None:
-    """In a small pass the threads wait for each other many times, so one that shares a core holds all up."""
-    import torch
-
-    small = requests < _MANY_REQUESTS and getattr(model.config.get_text_config(), "hidden_size", 0) <= _SMALL_WIDTH
-    if torch.get_num_threads() != (threads := max(1, min(_CORES, (os.cpu_count() or 1) - small))):
-        torch.set_num_threads(threads)
 
 
 def _load(name: str) -> Model:

@@ -22,7 +22,8 @@ from weakref import WeakValueDictionary
 from translab import engine
 from translab.engine.prompts import Instructions
 from translab.workflows.editor.answers import LOCAL, SERVED, Asked, Replies
-from translab.workflows.editor.loaded_models import LoadedModels, share_cores
+from translab.workflows.editor.cores import Cores
+from translab.workflows.editor.loaded_models import LoadedModels
 from translab.workflows.editor.messages import ModelRequest, Reply, failure
 from translab.workflows.errors import USER_ERRORS
 from translab.workflows.models import servers
@@ -133,6 +134,7 @@ class RequestScheduler:
                 one.due = 0
 
     def work(self) -> None:
+        cores = Cores()
         while True:
             by_translator: dict[Translator, list[_Pending]] = {}
             for pending in self._next():
@@ -142,7 +144,7 @@ class RequestScheduler:
                 if pending.translator:
                     by_translator.setdefault(pending.translator, []).append(pending)
             for translator, group in by_translator.items():
-                share_cores(translator.model, len(self._pending))
+                cores.share(translator.model, len(self._pending))
                 with self._answering(*group), translator.running():
                     if waits := [wait for pending in group if (wait := self._advance(pending))]:
                         translator.serve(waits)
