@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from argparse import Namespace
 from collections import defaultdict
 from statistics import median, quantiles
 
@@ -35,6 +36,13 @@ WATCH = """(input) => {
       .then((delays) => [...delays, ghost.textContent]);
   });
 }"""
+GO_ON = """(input) => new Promise((done) => {
+  const since = performance.now();
+  input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  const check = () => requestAnimationFrame(() => input.parentElement.ariaBusy === "true" ? check()
+    : setTimeout(() => done(performance.now() - since)));
+  check();
+})"""
 
 
 def main() -> None:
@@ -62,6 +70,10 @@ def main() -> None:
                 for name, delay in ({"Agrees": whole} if agrees else {"Next words": start, "Whole": whole}).items():
                     delays[name].append(delay)
             typed.press("Control+Enter")
+        new_text(page, "\n".join(source for source, _ in read_pairs(Namespace(**vars(options) | {"skip": 0}))))
+        for _ in pairs[1:]:
+            page.wait_for_timeout(3000)  # for reading
+            delays["The next sentence"].append(typed.evaluate(GO_ON))
     rows = [
         [name, str(len(found)), f"{median(found):.0f}", f"{quantiles(found, n=20)[-1]:.0f}"]
         for name, found in delays.items()
