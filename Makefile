@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install
 BIOME := npx --yes @biomejs/biome@2.6.12
 
 .PHONY: run test lint format
@@ -27,6 +28,6 @@ format: .venv/installed
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --requirement requirements.txt
+	$(INSTALL) --requirement requirements.txt
 	mkdir -p .venv/source && ln -sfn ../.. .venv/source/translab
 	touch $@

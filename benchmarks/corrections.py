@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from statistics import mean, median
 
@@ -29,11 +30,11 @@ def opener(translator: Translator) -> Opener:
     return open_sentence
 
 
-def corrections(translator: Translator, source: str, reference: str, protocol: Protocol) -> list[Constraint]:
+def corrections(translator: Translator, source: str, reference: str, protocol: Protocol, most: int) -> list[Constraint]:
     """Those after which the model has something to write."""
     sentence = translator.open(source)
     turns = Dialogue(reference, protocol).play(lambda fixed: sentence.suggest(**vars(fixed), beams=protocol.beams))
-    return [turn.constraint for turn in turns if not turn.constraint.finish][1:]
+    return [turn.constraint for turn in islice(turns, most + 1) if not turn.constraint.finish][1:]
 
 
 def main() -> None:
@@ -44,6 +45,7 @@ def main() -> None:
     parser.add_argument(
         "--every", type=int, default=1, help="time every Nth correction, for more sentences in the same time"
     )
+    parser.add_argument("--most", type=int, default=1000, help="corrections of a sentence, from its start")
     options = parser.parse_args()
 
     with ExitStack() as stack:
@@ -76,7 +78,7 @@ def compare(ours: Translator, contenders: dict[str, Opener], options: Namespace)
     script: list[Constraint] = []
     later: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for source, reference in pairs:
-        constraints = corrections(untimed, source, reference, Protocol(options.protocol, options.beams))
+        constraints = corrections(untimed, source, reference, Protocol(options.protocol, options.beams), options.most)
         sampled = [(len(script) + index) % options.every == 0 for index in range(len(constraints))]
         script += constraints
         for name, open_sentence in contenders.items():

@@ -1,5 +1,7 @@
 """The command line. Each command imports its workflow when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -28,6 +30,9 @@ app.add_typer(internal.app, name="internal", hidden=True)
 
 
 def run() -> None:
+    # Importing torch and transformers makes a million lasting objects, and walking them takes a quarter of a start.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a name's letters
     try:

@@ -123,6 +123,8 @@ with st.expander("Model and translation memory", icon=":material/tune:"):
             "Beam width", 1, 1, MAX_BEAMS, help="1 is the fastest.", disabled=servers.is_served(model), width=130
         )
         memory = pick_memory(form, text, scope)
+    hint = "On the processor, in 8-bit numbers (int8). A large model answers sooner, in somewhat other words."
+    is_int8 = form(st.checkbox, "Use half the memory", False, help=hint, disabled=servers.is_served(model))
     available = corpora.all_corpora()
     prompt = own_prompt("editing", model, languages, next((one for one in available if one.name == text.corpus), None))
 is_ready = False
@@ -131,6 +133,14 @@ with st.container(), frame.errors_as_messages():
     if prompt is None:
         say("The prompt has a fault. Mend it under “Model and translation memory”.", "caution")
     is_ready = prompt is not None and may_load(model)
-editor(text, model if is_ready else None, beams, offered=available, memory=memory, prompt=(prompt or {}).get("prompt"))
+editor(
+    text,
+    model if is_ready else None,
+    beams,
+    precision="int8" if is_int8 else None,
+    offered=available,
+    memory=memory,
+    prompt=(prompt or {}).get("prompt"),
+)
 with st.expander("Share with guests", icon=":material/share:"):
     sharing(models, model, *languages)

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import sys
@@ -19,6 +20,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_collections():
+    """Loading a model collects garbage, and would walk every library's objects each time."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session")

@@ -104,6 +104,8 @@ def _check_memory(name: str, config: Any, device: torch.device, dtype: torch.dty
         raise OutOfMemory(
             f"There is not enough memory for {name}: it needs {needed / 1e9:.1f} GB on {device}, "
             f"and {free / 1e9:.1f} GB is free. Choose a smaller model."
+            + " The precision int8 needs a quarter of that."
+            * (dtype == torch.float32 and device.type == "cpu")
         )
 
 

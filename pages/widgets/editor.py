@@ -47,6 +47,7 @@ def editor(
     model: str | None,
     beams: int = 1,
     *,
+    precision: str | None = None,
     offered: Sequence[corpora.Corpus] = (),
     memory: corpora.Corpus | None = None,
     prompt: StoredPrompt | None = None,
@@ -60,7 +61,7 @@ def editor(
     is_served = bool(model and servers.is_served(model))
     settings: dict[str, Any] = {
         "opened": text,
-        "choice": model and {"model": model, **languages, "beams": 1 if is_served else beams},
+        "choice": model and {"model": model, **languages, "beams": 1 if is_served else beams, "precision": precision},
         "served": is_served,
         "prompt": prompt,
         "megabytes": sizes.get(model or ""),

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, enter, jobs_ended, open_page, open_tab, press, settled
+from tests.browser.actions import choose, enter, jobs_ended, open_page, open_tab, press, settled, unfold
 from tests.participants import make_corpus
 from tests.served.stand_in import StandIn
 from translab.workflows import corpora
@@ -50,7 +50,11 @@ def test_a_server_from_adding_it_to_a_guest(researcher, visitor):
         assert next(corpora.entries(corpus)).translations[MODEL] == "Siht si ecnetnes 0."
 
         open_page(page, "Playground")
-        choose(page, "Text", "corpus")
+        page.get_by_role("button", name="New text").click()
+        page.get_by_label("Or take a corpus").select_option(label="corpus")
+        page.get_by_role("button", name="Use this text").click()
+        expect(page.locator(".title")).to_contain_text("corpus, from entry 1")
+        unfold(page, "Model and translation memory")
         choose(page, "Model", MODEL)
         expect(page.locator(".ghost")).to_have_text("Siht si ecnetnes 0.")
         for name in ("Keep segments", "Not this word"):
@@ -59,6 +63,7 @@ def test_a_server_from_adding_it_to_a_guest(researcher, visitor):
         write_prompt(page, "After {context}\n\n{source}")
         expect(page.get_by_test_id("stCode")).to_contain_text("After This is")
         page.reload()
+        unfold(page, "Model and translation memory")
         expect(page.get_by_role("textbox", name="Prompt")).to_have_value("After {context}\n\n{source}")
         page.locator(".row").nth(1).click()
         expect(page.locator(".ghost")).to_have_text("Siht si ecnetnes 1.")

@@ -83,7 +83,7 @@ def test_table_2_marks_the_best_and_those_that_tie_with_it():
 
 
 def test_a_crashed_job_resumes_by_itself_and_a_cancelled_one_on_request(database, tiny_model):
-    corpus = corpus_of(1000)
+    corpus = corpus_of(600)
 
     def job():
         return jobs.of_corpus(corpus)[0]
@@ -95,16 +95,16 @@ def test_a_crashed_job_resumes_by_itself_and_a_cancelled_one_on_request(database
     first = once(lambda now: now.done)
     (process := psutil.Process(first.pid)).suspend()  # so that it cannot end before the test goes on
     assert first.seconds_left > 0
-    stored = len(rows("SELECT 1 FROM translations")) - 1000
+    stored = len(rows("SELECT 1 FROM translations")) - 600
     process.kill()
     resumed = once(lambda now: now.pid not in (None, first.pid) and now.total)
-    assert resumed.total <= 1000 - stored
+    assert resumed.total <= 600 - stored
     jobs.cancel(resumed)
     until(lambda: not psutil.pid_exists(resumed.pid))
     assert job().state == "cancelled"
     jobs.resume(job())
     assert once(lambda now: now.state != "running").state == "done"
-    assert len(rows("SELECT 1 FROM translations")) == 2000
+    assert len(rows("SELECT 1 FROM translations")) == 1200
 
 
 def test_a_tuned_model_goes_by_its_name(translab, tiny_model):

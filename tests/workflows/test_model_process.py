@@ -109,3 +109,9 @@ def test_a_failed_pass_ends_its_requests_and_spoils_no_later_one(scheduler, tiny
         assert "ZeroDivisionError" in scheduler.replies(2)["error"]
     scheduler.ask(2, tiny_model, prefix="Das")
     assert scheduler.replies(2)["parts"] == wanted
+
+
+def test_a_request_may_choose_int8(scheduler, tiny_model):
+    for client, precision in enumerate([None, "int8"]):
+        scheduler.ask(client, tiny_model, precision=precision)
+    assert [scheduler.replies(client)["precision"] for client in (0, 1)] == ["compact", "int8"]

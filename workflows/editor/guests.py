@@ -62,6 +62,8 @@ class Link:
         if isinstance(message, ModelRequest):
             if message.prompt or message.context:
                 raise InputError("Guests cannot change the model's prompt.")
+            if message.precision:
+                raise InputError("Guests cannot change the model's precision.")
             if message.beams > MOST_BEAMS:
                 raise InputError(f"Guests may use a beam width of up to {MOST_BEAMS}.")
             message.matches = [one for one in message.matches if len(one[0]) + len(one[1]) <= 4 * terms.characters]

@@ -21,21 +21,24 @@ if TYPE_CHECKING:
 _KEPT_MODELS = 3
 _KEPT_TRANSLATORS = 12
 
+_Name = tuple[str, str | None]  # of a model, with its precision unless that is the usual one
+
 
 class LoadedModels:
     def __init__(self, on_loaded: Callable[[], None]) -> None:
         self._on_loaded, self._loader = on_loaded, ThreadPoolExecutor(1)
-        self._models: OrderedDict[str, Future[Model]] = OrderedDict()
-        self._translators: dict[tuple[str, str, str, Instructions | None], Translator] = {}
+        self._models: OrderedDict[_Name, Future[Model]] = OrderedDict()
+        self._translators: dict[tuple[_Name, str, str, Instructions | None], Translator] = {}
         self._began: dict[str, tuple[float, int]] = {}
 
     def translator(self, choice: ModelRequest) -> Translator | None:
         """None while its model loads."""
-        name, key = choice.model, (choice.model, choice.source_lang, choice.target_lang, Instructions.of(choice.prompt))
+        name = choice.model, choice.precision
+        key = (name, choice.source_lang, choice.target_lang, Instructions.of(choice.prompt))
         if name not in self._models:
             self._keep(_KEPT_MODELS - 1)
-            self._began[name] = time.monotonic(), downloaded_bytes(name)
-            self._models[name] = self._loader.submit(_load, name)
+            self._began[choice.model] = time.monotonic(), downloaded_bytes(choice.model)
+            self._models[name] = self._loader.submit(_load, *name)
             self._models[name].add_done_callback(lambda _: self._on_loaded())
         self._models.move_to_end(name)
         if not self._models[name].done():
@@ -65,8 +68,8 @@ class LoadedModels:
         return {"seconds": round(time.monotonic() - began), "megabytes": (downloaded_bytes(name) - had) // 10**6}
 
 
-def _load(name: str) -> Model:
-    model = engine.load_model(locate(name), on_cpu="compact")
+def _load(name: str, precision: str | None) -> Model:
+    model = engine.load_model(locate(name), "cpu" if precision else None, precision, on_cpu="compact")
     model.name = name
     model.vocabulary.prepare()
     gc.freeze()  # a collection that walks all of torch and transformers would hold up a keystroke

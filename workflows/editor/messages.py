@@ -51,6 +51,7 @@ class ModelRequest(Choice):
     finish: bool = False
     reject: list[str] = []
     beams: int = 1
+    precision: Literal["int8"] | None = None
     assist: bool = False
     memory: list[str] = []
     matches: list[tuple[Sentence, Sentence]] = Field([], max_length=MOST_MATCHES)
