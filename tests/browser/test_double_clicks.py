@@ -87,7 +87,7 @@ def emptied(server):
         servers.remove(one)
 
 
-@pytest.mark.parametrize("by_mouse", [True, False], ids=["mouse", "two requests"])
+@pytest.mark.parametrize("by_mouse", [pytest.param(True, marks=pytest.mark.long), False], ids=["mouse", "two requests"])
 def test_every_button_that_changes_something_acts_once(researcher, server, emptied, by_mouse, tmp_path):
     page, page.by_mouse = researcher, by_mouse
     pressed.clear()

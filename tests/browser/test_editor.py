@@ -168,7 +168,7 @@ def compose(page, characters, keys):
     session.send("Input.insertText", {"text": characters})
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.long) for seed in (0, 2))])
 @pytest.mark.parametrize("language", SCRIPTS)
 def test_random_edits_give_pythons_text_and_counts(page, language, seed):
     rng, suggest, letters = random.Random(seed), babbling(language), "".join(SCRIPTS[language]) + "   ,"

@@ -4,6 +4,7 @@ import json
 import re
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import (
@@ -42,6 +43,7 @@ def launch_and_get_link(page):
     return page.locator("code", has_text="?study=").inner_text().strip()
 
 
+@pytest.mark.long
 def test_the_main_job(server, visitor, optional_data, tmp_path):
     page = sign_in(visitor(None), server.sign_in_link)
     page.get_by_role("link", name="Import a corpus").click()

@@ -120,6 +120,7 @@ def test_segments(editor):
     editor.get_by_role("button", name="Merge “große” and “nächsten”").click()
     expect(words).to_contain_text("große nächsten Jahr")
     editor.get_by_role("button", name="Undo").click()
+    expect(words).to_have_attribute("aria-busy", "false")
     word(editor, "Brücke").click()
     editor.get_by_role("button", name="Not this word").click()
     expect(words.locator(".selected")).not_to_have_text("Brücke")

@@ -60,7 +60,7 @@ def lend_declared_libraries(site):
         (site / name).symlink_to(Path(sysconfig.get_path("purelib"), name))
 
 
-@pytest.mark.parametrize("package", [wheel_of, git_url_of])
+@pytest.mark.parametrize("package", [wheel_of, pytest.param(git_url_of, marks=pytest.mark.long)])
 def test_an_installation_serves_from_outside_the_checkout(tmp_path, browser, package):
     source, environment = tmp_path / "source", tmp_path / "environment"
     ignored = shutil.ignore_patterns(".venv", ".git", "build", "dist", "__pycache__", "*.egg-info", ".*_cache")

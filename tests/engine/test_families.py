@@ -127,6 +127,7 @@ def test_unknown_tokens_are_counted(t5):
     assert Scorer(t5.model, t5.prompt).score([("Year.", "El año")])[0].unknown_tokens == 1
 
 
+@pytest.mark.long
 def test_bart_on_real_weights():
     name = "facebook/bart-large-cnn"
     translator, oracle = Translator.load(name, "en", "en", device="cpu", precision="float32"), Oracle(name)

@@ -52,7 +52,7 @@ def test_a_correction_does_not_start_afresh(counted, family):
     assert 0 < max(fed) <= len(translator.model.vocabulary.encode(" Jahr"))
 
 
-@pytest.mark.parametrize("family", ["marian", "qwen3", "gemma3"])
+@pytest.mark.parametrize("family", ["marian", "qwen3", pytest.param("gemma3", marks=pytest.mark.long)])
 def test_it_gives_the_lean_networks_text(folder, load, family):
     network = GenericNetwork(Oracle(folder(family)).model, torch.device("cpu"))
     generic = Translator(replace(load(family).model, network=network), "en", "de")

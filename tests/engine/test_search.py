@@ -73,6 +73,7 @@ def test_constraints_hold_and_history_does_not_matter(load, family, history):
     assert suggestion == load(family).open("A dog.").suggest(**request)
 
 
+@pytest.mark.long
 @settings(max_examples=15)
 @given(history=st.lists(requests, min_size=1, max_size=3))
 def test_the_same_on_real_weights(t5, history):
@@ -83,7 +84,7 @@ def test_the_same_on_real_weights(t5, history):
     assert suggestion == t5.open(SOURCE).suggest(**request)
 
 
-@pytest.mark.parametrize("beams", [1, 4])
+@pytest.mark.parametrize("beams", [1, pytest.param(4, marks=pytest.mark.long)])
 def test_corrections_equal_transformers(t5, t5_oracle, beams):
     spaced = [token for piece, token in t5_oracle.tokenizer.get_vocab().items() if piece[0] == "▁" or piece == "</s>"]
     sentence = t5.open(LONGER)

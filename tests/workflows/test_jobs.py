@@ -133,6 +133,7 @@ for arguments in json.loads(sys.argv[2]):
 """
 
 
+@pytest.mark.long
 def test_two_processes_give_one_process_s_results(translab, tiny_model, write, tmp_path):
     def work(corpus):
         common = [corpus, "--model", str(tiny_model), "--device=cpu", "--json"]
