@@ -21,7 +21,12 @@ from tests.source import ROOT, declared, imported_names, modules
 UNDERSCORED = [
     {"_cell_styles", "_get_source", "_number_formats", "_reader", "_shared_strings"},  # openpyxl
     {"_get_langpair_allowed_refs", "_get_langpair_path", "_rawdir"},  # sacrebleu's test sets
-    {"_is_mkldnn_bf16_supported", "_linear_pointwise", "_reorder_linear_weight"},  # torch
+    {
+        "_is_mkldnn_bf16_supported",
+        "_linear_pointwise",
+        "_make_per_channel_quantized_tensor",
+        "_reorder_linear_weight",
+    },  # torch
 ]
 DOCUMENTED = {"_asdict", "_exit", "_field_defaults", "_fields", "_make", "_replace"}  # by Python itself
 # Streamlit's inner modules have ordinary names.

@@ -114,9 +114,8 @@ def make_rounding_linear(weight: Tensor, scales: Tensor, most: int) -> Linear:
     It is exact on every processor if `most` or each weight is under 64.
     """
     with warnings.catch_warnings(action="ignore"):  # torch means to drop this type of tensor, which only packing needs
-        rounded = torch.quantize_per_channel(
-            weight * scales[:, None], scales.double(), torch.zeros(len(weight), dtype=torch.long), 0, torch.qint8
-        )
+        zeros = torch.zeros(len(weight), dtype=torch.long)
+        rounded = torch._make_per_channel_quantized_tensor(weight, scales.double(), zeros, 0)
     packed = torch.ops.quantized.linear_prepack(rounded, None)
     run = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default.op
     return lambda x: run(x, 1.0, most + 1, packed)

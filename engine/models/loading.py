@@ -1,8 +1,10 @@
 """From a hub name or a folder to a network on a device."""
 
+import ctypes
 import gc
 import hashlib
 import json
+import platform
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -88,6 +90,8 @@ def build_network(model: Any, device: torch.device, precision: str, max_tokens: 
         if precision == "int8":
             raise InputError(f"The precision int8 does not cover models of type {model.config.model_type}.")
         return GenericNetwork(model, device)
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)  # the copies made on the way can be as large as the weights that are kept
     return GraphedNetwork(lean) if device.type == "cuda" else lean
 
 
