@@ -39,6 +39,7 @@ def each[Item, T](
                 client.report(len(results))
     finally:
         client.stop.set()
+    client.report(len(results))  # the threads may have ended before they were waited for
     if not failures:
         return [results[index] for index in range(len(items))]
     if not isinstance(failure := failures[0], ServerError):
