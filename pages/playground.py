@@ -123,8 +123,8 @@ with st.expander("Model and translation memory", icon=":material/tune:"):
             "Beam width", 1, 1, MAX_BEAMS, help="1 is the fastest.", disabled=servers.is_served(model), width=130
         )
         memory = pick_memory(form, text, scope)
-    hint = "On the processor, in 8-bit numbers (int8). A large model answers sooner, in somewhat other words."
-    is_int8 = form(st.checkbox, "Use half the memory", False, help=hint, disabled=servers.is_served(model))
+    hint = "Half the size (int8), on the processor. A large model answers sooner, in somewhat other words."
+    is_int8 = form(st.checkbox, "Load a lighter copy of the model", False, help=hint, disabled=servers.is_served(model))
     available = corpora.all_corpora()
     prompt = own_prompt("editing", model, languages, next((one for one in available if one.name == text.corpus), None))
 is_ready = False

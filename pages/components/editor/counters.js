@@ -43,7 +43,7 @@ export class Counters {
     const [spent, length] = [sum("keystrokes"), sum("characters")];
     const share = Math.round((100 * (length - spent)) / length);
     const saving = ` Your accepted sentences took ${Math.abs(share)}% ${share < 0 ? "more" : "fewer"} keys than they have characters.`;
-    const told = `So far ${counted(keys, "key")} and ${counted(mouse, "click")}.${length ? saving : ""}`;
+    const told = `So far ${counted(keys, "key")} and ${counted(mouse, "click")}.${share ? saving : ""}`;
     if (this.summary.textContent !== told) this.summary.textContent = told;
     this.element.hidden = !keys && !mouse;
     const response = this.milliseconds === null ? "–" : `${this.milliseconds} ms`;
