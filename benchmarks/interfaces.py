@@ -3,12 +3,11 @@
 import os
 import tempfile
 
-import ctranslate2
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.app import command
 from benchmarks.common import corpus_arguments, read_pairs, show, timed
-from benchmarks.peers import CTranslate2
+from benchmarks.peers import CTranslate2, converted
 from tests.browser.actions import jobs_ended, launch_chromium, open_tab, press, sign_in
 from tests.server import Server
 from translab.corpus.sheets import Texts
@@ -27,17 +26,25 @@ def peer_from_its_start(ours: Translator, folder: str, sources: list[str]) -> No
 
 
 def main() -> None:
-    everything, rows = read_pairs(corpus_arguments(__doc__, sentences=192).parse_args()), []
+    parser = corpus_arguments(__doc__, sentences=192)
+    options = parser.parse_args()
+    if options.model != DEFAULT_MODEL:
+        parser.error(f"the page is timed with its default model, {DEFAULT_MODEL}")
+    everything, rows = read_pairs(options), []
     ours = Translator.load(DEFAULT_MODEL, "en", "de", "cpu", "float32")
-    with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as playwright:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(folder) as server,
+        sync_playwright() as playwright,
+        converted(ours) as peer_folder,
+    ):
         os.environ["TRANSLAB_DB"] = str(server.database)
-        ctranslate2.converters.TransformersConverter(DEFAULT_MODEL).convert(converted := f"{folder}/peer")
         page = sign_in(launch_chromium(playwright).new_page(), server.sign_in_link)
         for pairs in (everything[:4], everything):
             name, (sources, references) = str(len(pairs)), map(list, zip(*pairs, strict=True))
             imports.store(name, "en", "de", Texts(sources, {"reference": references}, {}))
-            scoring = [timed(ours.score, pairs)[1], command("score", name, "--model", DEFAULT_MODEL)]
-            rows.append([f"Score {name}", f"{scoring[0]:.2f} s", str(scoring[1]), "", ""])
+            in_python = f"{timed(ours.score, pairs)[1]:.2f} s"
+            rows.append([f"Score {name}", in_python, command("score", name, "--model", DEFAULT_MODEL), "", ""])
             page.goto(f"{server.url}/corpora?corpus={name}")
             open_tab(page, "Add systems")
             rows.append(
@@ -46,7 +53,7 @@ def main() -> None:
                     f"{timed(ours.translate, sources)[1]:.2f} s",
                     command("translate", name, "--model", DEFAULT_MODEL, "--name", "by command"),
                     f"{timed(translate_on_page, page)[1]:.2f} s",
-                    f"{timed(peer_from_its_start, ours, converted, sources)[1]:.2f} s",
+                    f"{timed(peer_from_its_start, ours, peer_folder, sources)[1]:.2f} s",
                 ]
             )
     show(DEFAULT_MODEL, ["", "Python, model loaded", "Command", "Page", "CTranslate2, from its start"], rows)

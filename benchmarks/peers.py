@@ -1,7 +1,8 @@
 """The same jobs done by CTranslate2, llama.cpp and transformers' `generate`."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ctranslate2
@@ -13,6 +14,14 @@ from translab.engine import Translator
 from translab.engine.imt.constraints import Constraint
 
 Suggest = Callable[[Constraint], str]
+
+
+@contextmanager
+def converted(ours: Translator) -> Iterator[str]:
+    """A folder with the model in CTranslate2's format."""
+    with tempfile.TemporaryDirectory() as folder:
+        ctranslate2.converters.TransformersConverter(ours.model.name).convert(folder, force=True)
+        yield folder
 
 
 class CTranslate2:
@@ -27,8 +36,7 @@ class CTranslate2:
     def settings(cls, ours: Translator) -> list["CTranslate2"]:
         """Each precision, as one worker with all threads and as a worker for each."""
         cores = torch.get_num_threads()
-        with tempfile.TemporaryDirectory() as folder:
-            ctranslate2.converters.TransformersConverter(ours.model.name).convert(folder, force=True)
+        with converted(ours) as folder:
             splits = dict.fromkeys([(1, cores), (cores, 1)])
             return [cls(ours, folder, precision, *split) for precision in ("float32", "int8") for split in splits]
 

@@ -39,7 +39,7 @@ def test_scores_are_sacrebleu_s(language, entries, count):
 
 def test_ter_is_sacrebleu_s_also_outside_its_band_and_past_its_patience():
     chance = random.Random(1)
-    for _ in range(40):
+    for _ in range(60):
         words = [chr(0x100 + number) for number in range(chance.choice([3, 30, 300]))]
         reference = chance.choices(words, k=chance.choice([1, 10, 45, 110]))
         output = list(reference)
