@@ -12,14 +12,13 @@ from statistics import mean, median
 import torch
 
 from benchmarks.common import corpus_arguments, read_pairs, settle, show, timed
-from benchmarks.peers import CTranslate2, Generate, LlamaServer, Suggest
+from benchmarks.peers import COMPARED, CTranslate2, Generate, LlamaServer, Suggest
 from translab.engine import Translator
 from translab.engine.imt.constraints import Constraint
 from translab.engine.imt.dialogue import Dialogue
 from translab.engine.imt.effort import Protocol
 
 Opener = Callable[[str, int], Suggest]
-OURS = "Translab float32"
 
 
 def opener(translator: Translator) -> Opener:
@@ -46,12 +45,13 @@ def main() -> None:
         "--every", type=int, default=1, help="time every Nth correction, for more sentences in the same time"
     )
     parser.add_argument("--most", type=int, default=1000, help="corrections of a sentence, from its start")
+    parser.add_argument("--device", choices=COMPARED, default="cpu")
     options = parser.parse_args()
 
     with ExitStack() as stack:
-        ours = Translator.load(options.model, "en", "de", device="cpu", precision="float32")
-        contenders: dict[str, Opener] = {OURS: opener(ours)}
-        for precision in ("compact", "int8"):
+        ours = Translator.load(options.model, "en", "de", options.device, COMPARED[options.device][0])
+        contenders: dict[str, Opener] = {f"Translab {ours.precision}": opener(ours)}
+        for precision in ("compact", "int8") if options.device == "cpu" else ():
             contenders[f"Translab {precision}"] = opener(Translator.load(options.model, "en", "de", "cpu", precision))
         if not ours.model.config.is_encoder_decoder:
             from tests.served.llama import running
@@ -97,11 +97,11 @@ def compare(ours: Translator, contenders: dict[str, Opener], options: Namespace)
         vocabulary = ours.model.vocabulary
         return list(b"".join(vocabulary.pieces[token] for token in vocabulary.encode(text)).replace(b" ", b""))
 
-    rows = []
+    rows, first = [], next(iter(later.values()))
     for name, results in later.items():
         seconds_each = [seconds for _, seconds in results]
-        same = mean(tokens(text) == tokens(own) for (text, _), (own, _) in zip(results, later[OURS], strict=True))
-        ratio = mean(seconds_each) / mean(seconds for _, seconds in later[OURS])
+        same = mean(tokens(text) == tokens(own) for (text, _), (own, _) in zip(results, first, strict=True))
+        ratio = mean(seconds_each) / mean(seconds for _, seconds in first)
         rows.append(
             [
                 name,
@@ -113,7 +113,7 @@ def compare(ours: Translator, contenders: dict[str, Opener], options: Namespace)
         )
     title = (
         f"{options.model}, {options.protocol} protocol, beam {options.beams}: "
-        f"{len(later[OURS])} corrections in {len(pairs)} sentences"
+        f"{len(first)} corrections in {len(pairs)} sentences"
     )
     show(title, ["", "mean ms", "median ms", "time / ours", "same text"], rows)
 

@@ -15,6 +15,8 @@ from translab.engine.imt.constraints import Constraint
 
 Suggest = Callable[[Constraint], str]
 
+COMPARED = {"cpu": ("float32", "int8"), "cuda": ("bfloat16",)}  # the precisions that both sides have
+
 
 @contextmanager
 def converted(ours: Translator) -> Iterator[str]:
@@ -29,16 +31,18 @@ class CTranslate2:
 
     def __init__(self, ours: Translator, folder: str, precision: str, workers: int, threads: int) -> None:
         self.ours, self.tokenizer, self.precision = ours, ours.model.vocabulary.tokenizer, precision
-        self.engine = PeerProcess(folder, precision, threads, workers=workers)
+        self.engine = PeerProcess(folder, precision, threads, ours.model.network.device.type, workers)
+        self._tags = self.tokenizer.convert_ids_to_tokens(ours.prompt("A").start[1:])  # of the target language
         self.name = f"{precision}, {workers} × {threads}"
 
     @classmethod
     def settings(cls, ours: Translator) -> list["CTranslate2"]:
         """Each precision, as one worker with all threads and as a worker for each."""
-        cores = torch.get_num_threads()
+        device = ours.model.network.device.type
+        cores = torch.get_num_threads() if device == "cpu" else 2
         with converted(ours) as folder:
             splits = dict.fromkeys([(1, cores), (cores, 1)])
-            return [cls(ours, folder, precision, *split) for precision in ("float32", "int8") for split in splits]
+            return [cls(ours, folder, precision, *split) for precision in COMPARED[device] for split in splits]
 
     def _source(self, source: str) -> Any:
         return self.tokenizer.convert_ids_to_tokens(self.ours.prompt(source).source)
@@ -50,7 +54,7 @@ class CTranslate2:
         tokens, limit = self._source(source), self.ours.open(source).max_free
 
         def suggest(constraint: Constraint) -> str:
-            prefix = self.tokenizer.tokenize(constraint.prefix)
+            prefix = self._tags + self.tokenizer.tokenize(constraint.prefix)
             options = {"beam_size": beams, "max_decoding_length": len(prefix) + limit, "min_decoding_length": 0}
             return self._text(self.engine.call("translate_batch", [tokens], [prefix] if prefix else None, **options)[0])
 
@@ -61,6 +65,7 @@ class CTranslate2:
         results = self.engine.call(
             "translate_batch",
             list(map(self._source, sources)),
+            [self._tags] * len(sources) if self._tags else None,
             max_batch_size=batch,
             beam_size=1,
             max_decoding_length=limit,
@@ -70,9 +75,10 @@ class CTranslate2:
     def score(self, pairs: list[tuple[str, str]], batch: int) -> list[float]:
         sources, targets = (
             [self._source(source) for source, _ in pairs],
-            [self.tokenizer.tokenize(text) for _, text in pairs],
+            [self._tags + self.tokenizer.tokenize(text) for _, text in pairs],
         )
-        return [sum(values) for values in self.engine.call("score_batch", sources, targets, max_batch_size=batch)]
+        found = self.engine.call("score_batch", sources, targets, max_batch_size=batch)
+        return [sum(values[len(self._tags) :]) for values in found]
 
 
 class LlamaServer:

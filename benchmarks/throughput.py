@@ -13,11 +13,11 @@ import torch
 from sacrebleu import CHRF
 
 from benchmarks.common import corpus_arguments, read_pairs, settle, show, timed
-from benchmarks.peers import CTranslate2
+from benchmarks.peers import COMPARED, CTranslate2
 from translab.engine import Translator
 from translab.engine.imt.constraints import Constraint
 
-PEER_BATCHES = (16, 48)
+PEER_BATCHES = {"cpu": (16, 48), "cuda": (96, 250)}
 
 Work = Callable[[], Any]
 
@@ -58,18 +58,20 @@ def peer_firsts(peer: CTranslate2, sources: list[str]) -> None:
 def main() -> None:
     parser = corpus_arguments(__doc__, sentences=96)
     parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--device", choices=COMPARED, default="cpu")
     options = parser.parse_args()
     pairs = read_pairs(options)
     sources, references = map(list, zip(*pairs, strict=True))
-    translators = {name: Translator.load(options.model, "en", "de", "cpu", name) for name in ("float32", "int8")}
-    settings, rows, exact = CTranslate2.settings(translators["float32"]), [], list[float]()
+    precisions, sizes = COMPARED[options.device], PEER_BATCHES[options.device]
+    translators = {name: Translator.load(options.model, "en", "de", options.device, name) for name in precisions}
+    settings, rows, exact = CTranslate2.settings(translators[precisions[0]]), [], list[float]()
 
     def chrf(texts: list[str]) -> str:
         return f"{CHRF().corpus_score(texts, [references]).score:.2f}"
 
     for precision, ours in translators.items():
         peers = [peer for peer in settings if peer.precision == precision]
-        batched = {f"{peer.name}, batch {size}": (peer, size) for peer in peers for size in PEER_BATCHES}
+        batched = {f"{peer.name}, batch {size}": (peer, size) for peer in peers for size in sizes}
 
         firsts: dict[str, Work] = {peer.name: partial(peer_firsts, peer, sources[::12]) for peer in peers}
         rows.append(
@@ -81,7 +83,7 @@ def main() -> None:
         figures, found, texts = race(translating, ways, options.rounds)
         rows.append(["Translation", *figures, f"chrF {chrf([one.text for one in found])} and {chrf(texts)}"])
         if precision == "float32":
-            largest = {name: way for name, way in ways.items() if batched[name][1] == max(PEER_BATCHES)}
+            largest = {name: way for name, way in ways.items() if batched[name][1] == max(sizes)}
             with busy_cores():
                 rows.append(["Translation, busy cores", *race(translating, largest, 1)[0], ""])
 

@@ -97,9 +97,11 @@ class Speller:
             yield Need(nodes, logits=True, guess=lambda: self._guesses(paths, nodes))
         for node in nodes:
             assert node.logits is not None
-            table = node.logits.softmax(0).cpu().numpy()
-            end, unknown = sum(float(table[end]) for end in self._vocabulary.ends), self._vocabulary.unknown
-            self._tables[node] = table.take(self._order), end, 0.0 if unknown is None else float(table[unknown])
+            picked = node.logits.softmax(0).index_select(0, self._vocabulary.spelling_order(node.logits.device))
+            table, ends, unknown = np.split(
+                picked.cpu().numpy(), np.cumsum([len(self._order), len(self._vocabulary.ends)])
+            )
+            self._tables[node] = table, sum(ends.tolist()), float(unknown.sum())
         while len(self._tables) > max(3 * _PATHS, _KEPT_VALUES // len(self._order)):
             del self._tables[next(iter(self._tables))]
 

@@ -14,7 +14,7 @@ from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingW
 from transformers.modeling_outputs import BaseModelOutput
 
 from ..words import shared_start
-from .network import Cache, PassInput, pad_sources
+from .network import Cache, Parts, PassInput, joined, pad_sources
 from .output import argmax
 
 _KEPT_BRANCHES = 8
@@ -75,7 +75,10 @@ class GenericNetwork:
             lanes = [_Lane(one[None, : len(source)]) for one, source in zip(encoded, sources, strict=True)]
         return _Lanes(torch.zeros(0, 0, 0, 0, 0), lanes=lanes)
 
-    def feed(self, fed: PassInput, cache: Cache) -> Tensor:
+    def feed(self, parts: Parts) -> Tensor:
+        return joined([self._feed(*part) for part in parts])
+
+    def _feed(self, fed: PassInput, cache: Cache) -> Tensor:
         assert isinstance(cache, _Lanes)
         states: dict[tuple[int, int], Tensor] = {}
         rows = list(zip(fed.lanes.tolist(), fed.slots.tolist(), strict=True))

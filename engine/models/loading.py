@@ -103,7 +103,7 @@ def _check_memory(name: str, config: Any, device: torch.device, dtype: torch.dty
     """Refuse before downloading: running out later gets the process killed without a message."""
     with torch.device("meta"):
         needed = _model_class(config).from_config(config, trust_remote_code=False).num_parameters() * dtype.itemsize
-    needed += buffer_bytes(config, dtype) if device.type == "cuda" else 0
+    needed += buffer_bytes(config, dtype, device) if device.type == "cuda" else 0
     if needed > (free := free_bytes(device)):
         raise OutOfMemory(
             f"There is not enough memory for {name}: it needs {needed / 1e9:.1f} GB on {device}, "

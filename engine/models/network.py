@@ -75,6 +75,9 @@ class Cache:
         self.source_bias = None if self.source_bias is None else without(self.source_bias, 0)
 
 
+Parts = Sequence[tuple[PassInput, Cache]]  # of one pass
+
+
 class Network(Protocol):
     """What search and scoring need from a model."""
 
@@ -84,8 +87,8 @@ class Network(Protocol):
     def start(self, sources: Sequence[Sequence[int]]) -> Cache:
         """Encode the sources. A decoder-only model only counts them."""
 
-    def feed(self, fed: PassInput, cache: Cache) -> Tensor:
-        """Add the tokens to the cache and return a state for each, [N, X]."""
+    def feed(self, parts: Parts) -> Tensor:
+        """Add each part's tokens to its cache and return a state for each, [N, X]."""
 
     def logits(self, states: Tensor) -> Tensor:
         """[N, X] -> [N, vocabulary] in float32."""
@@ -292,17 +295,11 @@ class LeanNetwork:
             cache.source_bias = hiding_bias(real[:, None, None], self.dtype)
         return cache
 
-    def feed(self, fed: PassInput, cache: Cache) -> Tensor:
-        return self.decoder(fed.to(self.device), cache)
+    def feed(self, parts: Parts) -> Tensor:
+        return self.decoder.together([(fed.to(self.device), cache) for fed, cache in parts])
 
     def logits(self, states: Tensor) -> Tensor:
         return self.output.logits(states)
 
     def best(self, states: Tensor, suppressed: Sequence[int]) -> list[int]:
         return self.output.best(states, suppressed)
-
-
-def feed_together(network: Network, parts: Sequence[tuple[PassInput, Cache]]) -> Tensor:
-    if len(parts) > 1 and isinstance(network, LeanNetwork):
-        return network.decoder.together([(fed.to(network.device), cache) for fed, cache in parts])
-    return joined([network.feed(fed, cache) for fed, cache in parts])

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from .devices import batch_scale
-from .network import Cache, Network, PassInput, feed_together
+from .network import Cache, Network, PassInput
 from .output import argmax
 
 # Logits are large and can be recomputed from a node's state, so only the latest are kept.
@@ -165,7 +165,7 @@ class Forest:
                 parts.append(forest._pass(rows))
                 fed += [node for tree in forest.trees for node in rows.get(tree, ())]
         if parts:
-            for node, state in zip(fed, feed_together(first._network, parts).unbind(), strict=True):
+            for node, state in zip(fed, first._network.feed(parts).unbind(), strict=True):
                 node.state = state
         for keep_logits, group in unread.items():
             for nodes in batched(group.items(), _HEAD_ROWS * batch_scale(first._network.device)):
@@ -189,7 +189,7 @@ class Forest:
 
     def feed(self, rows: dict[Tree, list[Node]]) -> Tensor:
         """The states of admitted nodes, in the order of `self.trees`."""
-        return self._network.feed(*self._pass(rows))
+        return self._network.feed([self._pass(rows)])
 
     def _pass(self, rows: dict[Tree, list[Node]]) -> tuple[PassInput, Cache]:
         height, width = max(map(len, rows.values())), max(tree.width for tree in rows)

@@ -42,6 +42,7 @@ class Vocabulary:
         usual = tokenizer.eos_token_id if tokenizer.eos_token_id in ends else min(ends)
         self.end: int = usual if closing is None else closing  # of a translation
         self._choosing_side = threading.Lock()
+        self._orders: dict[torch.device, Tensor] = {}
         self._backend = getattr(tokenizer, "backend_tokenizer", None)
         if self._backend:
             self._backend.no_truncation()

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from tests.engine.test_graphs import suggestions
+from tests.engine.test_graphs import suggestions, typed_together
 from tests.engine.tiny import ENGLISH, FAMILIES, GERMAN
 from translab.engine import Scorer, Translator
 
@@ -18,6 +18,7 @@ def test_float32_gives_the_same_results(load, folder, family):
     on_card = Translator.load(folder(family), "en", "de", device="cuda", precision="float32")
     assert suggestions(on_card) == suggestions(load(family))
     assert on_card.translate(ENGLISH * 4) == load(family).translate(ENGLISH * 4)
+    assert typed_together(on_card) == typed_together(load(family))
     for_card, for_cpu = (one.open(ENGLISH[0]).alternatives("Die n") for one in (on_card, load(family)))
     assert [option.word for option in for_card] == [option.word for option in for_cpu]
 

@@ -7,14 +7,15 @@ import torch
 
 from tests.engine.tiny import ENGLISH, GERMAN
 from translab.engine import Translator
+from translab.engine.imt.constraints import Constraint
 from translab.engine.models.gpu_check import check_device
 from translab.engine.models.graphs import _WORKING_BYTES, GraphedNetwork, buffer_bytes
 
 REQUESTS = [{}, {"prefix": "Ein kleiner "}, {"prefix": " ".join(GERMAN)}, {"segments": ["Hund"], "beams": 3}]
 
 
-def with_graphs(translator, capture):
-    network = GraphedNetwork(translator.model.network, capture)
+def with_graphs(translator, capture, batch_bytes=0):
+    network = GraphedNetwork(translator.model.network, capture, batch_bytes)
     return Translator(replace(translator.model, network=network), "en", "de"), network
 
 
@@ -29,6 +30,38 @@ def test_static_shapes_give_the_same_text(load, family):
     assert suggestions(translator) == suggestions(load(family))
     assert network.trusted
     assert len(network.graphs) > 1
+
+
+def typed_together(translator):
+    """Sentences of several lengths share their passes, with prefixes that take other numbers of rows."""
+    asked = [
+        (source, Constraint(text[:end])) for source, text in zip(ENGLISH, GERMAN, strict=True) for end in (0, 9, 40)
+    ]
+    running = {at: translator.open(source).suggesting(fixed, 1, False, ()) for at, (source, fixed) in enumerate(asked)}
+    found = {}
+    with translator.running():
+        while running:
+            waits = []
+            for at, work in list(running.items()):
+                try:
+                    waits.append(next(work))
+                except StopIteration as done:
+                    found[at] = done.value
+                    del running[at]
+            if waits:
+                translator.serve(waits)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("family", "batch_bytes"), [("flan", 10**7), ("nllb", 10**7), ("nllb", 10**6), ("gemma3", 10**7)]
+)
+def test_batches_and_typists_are_replayed_too(load, family, batch_bytes):
+    translator, network = with_graphs(load(family), lambda run: run, batch_bytes)
+    assert translator.translate(ENGLISH * 2) == load(family).translate(ENGLISH * 2)
+    assert typed_together(translator) == typed_together(load(family))
+    assert network.trusted
+    assert max(shape.lanes for shape in network.graphs) == (32 if batch_bytes == 10**7 else 8)
 
 
 def frozen(run):
@@ -71,5 +104,5 @@ def test_the_gpu_check_fails_a_device_that_computes_a_batch_wrongly(monkeypatch)
 def test_the_memory_check_counts_the_graphs_buffers(load, family):
     translator, network = with_graphs(load(family), lambda run: run)
     translator.open("Dog").suggest()
-    held = sum(part.nbytes for part in (network._shared.own, network._shared.source) if part is not None)
-    assert buffer_bytes(translator.model.config, torch.float32) - _WORKING_BYTES == held
+    counted = buffer_bytes(translator.model.config, torch.float32, network.device)
+    assert counted - _WORKING_BYTES == network._shared.nbytes

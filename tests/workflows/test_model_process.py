@@ -104,7 +104,7 @@ def test_a_failed_pass_ends_its_requests_and_spoils_no_later_one(scheduler, tiny
     scheduler.ask(1, tiny_model, prefix="Das")
     wanted = scheduler.replies(1)["parts"]
     with monkeypatch.context() as broken:
-        broken.setattr("translab.engine.models.tree.feed_together", lambda *_: 1 / 0)
+        broken.setattr("translab.engine.models.network.LeanNetwork.feed", lambda *_: 1 / 0)
         scheduler.ask(2, tiny_model, prefix="Das")
         assert "ZeroDivisionError" in scheduler.replies(2)["error"]
     scheduler.ask(2, tiny_model, prefix="Das")
