@@ -131,6 +131,13 @@ class Vocabulary:
             place = bisect_left(pieces, pieces[place][: len(start) + 1] + b"\xff\xff", place + 1)
         return Branches(exact, stop, np.fromiter(found, int), np.fromiter(found.values(), int))
 
+    def spelling_order(self, device: torch.device) -> Tensor:
+        """All tokens by their spelling, then the end tokens, then any unknown one."""
+        if device not in self._orders:
+            others = [*self.ends, *([] if self.unknown is None else [self.unknown])]
+            self._orders[device] = torch.cat([self.by_spelling, torch.tensor(others)]).to(device)
+        return self._orders[device]
+
     def prepare(self) -> None:
         """Build the search's tables now, not during the user's first correction."""
         _ = self.word_starts, self.space_starts, self._sorted
