@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import gc
+import math
 import os
 import random
 import resource
@@ -83,7 +84,7 @@ async def measure(server: Server, study: studies.Study, options: argparse.Namesp
 
     async def steadily(browser: Browser, delays: list[float]) -> None:
         first = time.perf_counter() + random.uniform(0, INTERVAL)
-        for turn in range(options.seconds // INTERVAL):
+        for turn in range(math.ceil(options.seconds / INTERVAL)):
             await asyncio.sleep(first + turn * INTERVAL - time.perf_counter())
             delays.append(await browser.answer())
 
@@ -139,7 +140,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
         os.environ["TRANSLAB_DB"] = str(server.database)
         make_corpus(size=5000, scored=True)
-        each = options.answers // options.people + 3 * options.seconds // INTERVAL
+        each = options.answers // options.people + 3 * math.ceil(options.seconds / INTERVAL)
         study = launch(participants=options.people, identify={"own_entries": each, "reuse_entries": True})
         rows = asyncio.run(run(server, study, options))
     show(

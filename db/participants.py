@@ -64,6 +64,15 @@ def counted_at(place: str) -> str:
                          finished_at IS NOT NULL DESC, lost_place IS NULL DESC, id DESC LIMIT 1)"""
 
 
+def holders(study_id: int, abandoned_before: float) -> dict[int, bool | None]:
+    """By place, the expertise of the one who counts there and has not abandoned it."""
+    sql = f"""SELECT place, expert FROM participants AS person
+              WHERE study_id = ?1 AND place IS NOT NULL AND excluded_because IS NULL
+                  AND (finished_at IS NOT NULL OR seen_at >= ?2)
+                  AND (lost_place IS NULL OR id = {counted_at("person.place")})"""
+    return dict(zip(*columns(["place", "expert"], sql, study_id, abandoned_before), strict=True))
+
+
 def find(study_id: int, token_hash: str) -> Participant | None:
     found = row("SELECT * FROM participants WHERE study_id = ? AND token_hash = ?", study_id, token_hash)
     return Participant(**found) if found else None

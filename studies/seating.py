@@ -1,41 +1,45 @@
 """Which free place a newcomer gets."""
 
 import random
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 
 from translab.records import Seat
 
-
-def with_one_reclaimed(seats: list[Seat], may_lose: Callable[[Seat], bool]) -> list[Seat]:
-    """If all places are held, the longest idle of the unfinished holders who may lose theirs does so."""
-    if not all(seat["held"] for seat in seats):
-        return seats
-    idlest = min(
-        (seat for seat in seats if not seat["finished"] and may_lose(seat)),
-        key=lambda seat: seat["seen_at"],
-        default=None,
-    )
-    return [{**seat, "held": False} if seat is idlest else seat for seat in seats]
+Holders = Mapping[int, bool | None]  # by place, whether the one who holds it is an expert
 
 
-def choose_place(seats: Sequence[Seat], expert: bool | None, rng: random.Random) -> int | None:
-    """A random one of the emptiest conditions; in it a begun group of the same expertise, a new group, or any."""
-    free = [seat for seat in seats if not seat["held"]]
-    if not free:
-        return None
-    held = [seat for seat in seats if seat["held"]]
-    peers = Counter(seat["condition"] for seat in held if seat["expert"] == expert)
-    conditions = sorted({seat["condition"] for seat in free})
-    rng.shuffle(conditions)
-    condition = min(conditions, key=peers.__getitem__)
+class Layout:
+    """A study's places, in their groups and conditions."""
 
-    members: dict[int, list[bool | None]] = defaultdict(list)
-    for seat in held:
-        members[seat["group_number"]].append(seat["expert"])
+    def __init__(self, seats: Iterable[Seat]) -> None:
+        self._condition_of: dict[int, str] = {}
+        self._groups: dict[str, dict[int, list[int]]] = {}
+        for seat in seats:
+            self._condition_of[seat["number"]] = seat["condition"]
+            self._groups.setdefault(seat["condition"], {}).setdefault(seat["group_number"], []).append(seat["number"])
 
-    def preference(seat: Seat) -> tuple[int, int]:
-        group = members.get(seat["group_number"], [])
-        return sum(other != expert for other in group), -len(group)
+    def choose(self, holders: Holders, expert: bool | None, rng: random.Random) -> int | None:
+        """A random one of the emptiest conditions; in it a begun group of the same expertise, a new group, or any."""
+        free = self._condition_of.keys() - holders.keys()
+        if not free:
+            return None
+        peers = Counter(self._condition_of[place] for place, other in holders.items() if other == expert)
+        conditions = sorted(set(map(self._condition_of.__getitem__, free)))
+        rng.shuffle(conditions)
+        groups = self._groups[min(conditions, key=peers.__getitem__)].values()
 
-    return min((seat for seat in free if seat["condition"] == condition), key=preference)["number"]
+        def preference(group: list[int]) -> tuple[int, int]:
+            if free.issuperset(group):
+                return 0, 0
+            members = [holders[place] for place in group if place in holders]
+            return sum(other != expert for other in members), -len(members)
+
+        return min(free.intersection(min((group for group in groups if not free.isdisjoint(group)), key=preference)))
+
+
+def idlest(seats: Iterable[Seat], may_lose: Callable[[Seat], bool]) -> int | None:
+    """The place of the longest idle of the unfinished holders who may lose theirs."""
+    unfinished = (seat for seat in seats if seat["held"] and not seat["finished"] and may_lose(seat))
+    found = min(unfinished, key=lambda seat: seat["seen_at"], default=None)
+    return found["number"] if found else None

@@ -15,7 +15,7 @@ from translab.studies import planner
 from translab.studies.design import build_design
 from translab.studies.kinds import kind_of
 from translab.studies.screening import giveaways, screen
-from translab.studies.seating import choose_place
+from translab.studies.seating import Layout
 from translab.studies.study_files import parse_spec, read_spec
 
 NAMES = ["ref", *"abcdefg"]
@@ -107,7 +107,8 @@ def test_groups_fill_by_expertise_and_conditions_stay_even(arrivals, seed):
         for n in range(48)
     ]
     for expert in arrivals:
-        seats[choose_place(seats, expert, random.Random(seed))].update(held=True, expert=expert)
+        holders = {seat["number"]: seat["expert"] for seat in seats if seat["held"]}
+        seats[Layout(seats).choose(holders, expert, random.Random(seed))].update(held=True, expert=expert)
     held = [seat for seat in seats if seat["held"]]
     sizes = Counter(seat["group_number"] for seat in held)
     assert len({(seat["group_number"], seat["expert"]) for seat in held}) == len(sizes)

@@ -4,17 +4,17 @@ import json
 import random
 import time
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from translab.db import participants, studies
 from translab.db.connection import writing
 from translab.db.participants import Participant
 from translab.db.studies import Study
-from translab.records import Seat
 from translab.studies.questions import is_expert
-from translab.studies.seating import choose_place, with_one_reclaimed
+from translab.studies.seating import Holders, Layout, idlest
 from translab.workflows.server.access import token_hash
-from translab.workflows.studies import scorers, seats
+from translab.workflows.studies import abandoned_before, scorers, seats
 from translab.workflows.studies.frozen import spec_of
 from translab.workflows.studies.visits import Visit
 
@@ -42,12 +42,21 @@ def is_same_person(person: Participant, visit: Visit) -> bool:
     return person.device_hash == token_hash(visit.token)
 
 
-def _on_offer(study: Study) -> list[Seat]:
-    spec, found = spec_of(study), seats(study)
+@lru_cache(16)
+def _layout(link_key: str, study_id: int, places: int) -> Layout:
+    return Layout(studies.seats(study_id, 0))
+
+
+def _holders(study: Study) -> Holders:
+    """If all places are held, without one that can be taken back."""
+    spec, holders = spec_of(study), participants.holders(study.id, abandoned_before(study))
+    if len(holders) < spec.places:
+        return holders
     # Prolific counts places itself, so one more person than there are places replaces a returned submission.
     replacing = spec.access == "prolific" and participants.count(study.id) <= _PROLIFIC_TRIES * spec.places
     lapsed = time.time() - _UNBEGUN_SECONDS
-    return with_one_reclaimed(found, lambda seat: replacing or (not seat["begun"] and seat["seen_at"] < lapsed))
+    lost = idlest(seats(study), lambda seat: replacing or (not seat["begun"] and seat["seen_at"] < lapsed))
+    return {place: expert for place, expert in holders.items() if place != lost}
 
 
 def refusal(study: Study) -> str | None:
@@ -56,8 +65,8 @@ def refusal(study: Study) -> str | None:
         return study.state
     if not scorers.is_ready(study):
         return "preparing"
-    crowded = participants.count(study.id) >= spec_of(study).places  # far quicker than reading the places
-    return "full" if crowded and all(seat["held"] for seat in _on_offer(study)) else None
+    places = spec_of(study).places
+    return "full" if participants.count(study.id) >= places and len(_holders(study)) >= places else None
 
 
 def enrol(study: Study, who: str, visit: Visit, invitation: participants.Invitation | None, simulated: bool) -> None:
@@ -83,7 +92,9 @@ def seat(study: Study, person: Participant, responses: Mapping[str, Any]) -> int
             return again.place if again else None
         spec = spec_of(study)
         expert = is_expert(spec.before, responses.get("before", {})) if person.expert is None else bool(person.expert)
-        place = choose_place(_on_offer(study), expert, random.Random(f"{spec.seed} {person.id}"))
+        place = _layout(study.link_key, study.id, spec.places).choose(
+            _holders(study), expert, random.Random(f"{spec.seed} {person.id}")
+        )
         if place is not None:
             participants.seat(person, place, expert)
             studies.touch(study.id)
