@@ -8,15 +8,12 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.middleware import Middleware
 
-from translab.pages.routes import editor, modules, signin, survey
+from translab.pages.routes import editor, modules, signin, survey, survey_page
 from translab.pages.routes.guard import Guard
 from translab.pages.routes.stream import DiscreetStream
 from translab.pages.widgets import actions, downloads, forms, frame
-from translab.pages.widgets.survey import publish_views
-from translab.studies.kinds import all_kinds
 from translab.workflows.server import access, serving
 
-BY_LINK = dict.fromkeys(all_kinds(), "pages/survey.py") | {"guest": "pages/guest.py"}
 RESEARCHER_PAGES = (
     ("overview", "Overview", "home"),
     ("corpora", "Corpora", "library_books"),
@@ -35,9 +32,9 @@ def main() -> None:
     # First, or the browser fetches each page's icon from Google to use as the tab's.
     st.set_page_config(page_icon=frame.ICON)
     path = urlsplit(st.context.url or "").path.strip("/")
-    if path in BY_LINK:
+    if path == "guest":
         st.navigation(
-            [st.Page(frame.signed_out, default=True), st.Page(BY_LINK[path], title="Translab", url_path=path)],
+            [st.Page(frame.signed_out, default=True), st.Page("pages/guest.py", title="Translab", url_path=path)],
             position="hidden",
         ).run()
         return
@@ -64,7 +61,7 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     downloads.keep_until_fetched()
-    publish_views()
+    modules.publish_views()
     access.remember_address(st.get_option("server.address") or "127.0.0.1", st.get_option("server.port"))
     print(
         "\nTranslab is running. Sign in as the researcher with this link, "
@@ -81,7 +78,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 # A callable, not a script: Streamlit would otherwise serve pages/x.py at /x on a cold server, without `main`.
 app = st.App(
     main,
-    routes=[*signin.routes, *modules.routes, *survey.routes, *editor.routes],
+    routes=[*signin.routes, *modules.routes, *survey.routes, *survey_page.routes, *editor.routes],
     middleware=[Middleware(Guard), Middleware(DiscreetStream)],
     lifespan=lifespan,
 )

@@ -1,4 +1,4 @@
-"""Many participants at once on loopback, each with a Streamlit session and the survey's own requests."""
+"""Many participants at once on loopback, each with the survey's own requests."""
 
 import argparse
 import asyncio

@@ -8,7 +8,6 @@ import time
 from contextlib import closing, suppress
 
 import aiohttp
-from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from tests.participants import Person
 from translab.workflows import studies
@@ -20,22 +19,11 @@ class Browser:
 
     def __init__(self, session, url, study):
         self.session, self.url, self.study, self.person = session, url, study, Person(study)
-        self.steps, self.acknowledged, self.status, self.socket = [], {}, "active", None
+        self.steps, self.acknowledged, self.status = [], {}, "active"
 
     async def open_page(self):
-        """A real tab also keeps a Streamlit session open."""
-        self.socket = await self.session.ws_connect(f"{self.url}/_stcore/stream", protocols=["streamlit"])
-        message, link = BackMsg(), studies.link(self.study)
-        message.rerun_script.context_info.url, message.rerun_script.query_string = link.split("?")
-        message.rerun_script.page_name = link.split("?")[0].rsplit("/", 1)[1]
-        await self.socket.send_bytes(message.SerializeToString())
-        while self.study.link_key.encode() not in (await self.socket.receive()).data:
-            pass
-        self.listening = asyncio.create_task(self._listen())
-
-    async def _listen(self):
-        async for _ in self.socket:  # which answers the server's pings
-            pass
+        async with self.session.get(studies.link(self.study)) as page:
+            assert self.study.link_key in await page.text()
 
     async def exchange(self, *answers):
         visit = self.person.identity | {"answers": answers, "known_steps": len(self.steps)}

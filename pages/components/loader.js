@@ -1,4 +1,4 @@
-// The one script that Streamlit is given. It imports a component's modules, and keeps trying on a bad connection.
+// The one script that a page is given. It imports a component's modules, and keeps trying on a bad connection.
 
 const STALLED_MS = 20_000;
 const GONE = 410; // the server was upgraded
@@ -51,7 +51,7 @@ async function load(code) {
   }
 }
 
-export default function ({ data: { code, settings }, parentElement, setStateValue }) {
+export default function start({ data: { code, settings }, parentElement, setStateValue }) {
   const name = [code.version, ...code.entries].join(" ");
   if (!window.translabImports.has(name)) window.translabImports.set(name, load(code));
   parentElement.translabLatest = settings;

@@ -7,7 +7,7 @@ import hashlib
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,10 +16,16 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from translab.studies.kinds import all_kinds
+
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _IMPORTED = re.compile(r'^(?:import|export)\b(?:[^;"]*\bfrom)? "(\.[^"]+)";', re.MULTILINE)
 
-_folders = {"pages/components": Path(__file__).parents[1] / "components"}
+_COMPONENTS = "pages/components"
+_folders = {_COMPONENTS: Path(__file__).parents[1] / "components"}
+
+
+_imports_in = cache(_IMPORTED.findall)
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class Release:
         """These modules and all that they import."""
         found = list(entries)
         for path in found:
-            for relative in _IMPORTED.findall(self.files[path]):
+            for relative in _imports_in(self.files[path]):
                 if (imported := posixpath.normpath(f"{path}/../{relative}")) not in found:
                     found.append(imported)
         return found
@@ -55,6 +61,38 @@ def release() -> Release:
         for file in folder.rglob(f"*{suffix}")
     }
     return Release(hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()[:16], files)
+
+
+def loader() -> str:
+    return release().files[f"{_COMPONENTS}/loader.js"]
+
+
+def _kind_path(kind: str) -> str:
+    return f"studies/kinds/{all_kinds()[kind].folder.name}"
+
+
+def publish_views() -> None:
+    """Before any page is drawn, since the modules' version depends on them."""
+    for name, kind in all_kinds().items():
+        publish(_kind_path(name), kind.folder)
+
+
+def view_of(kind: str) -> list[str]:
+    paths = (f"{_kind_path(kind)}/view.{suffix}" for suffix in ("js", "css"))
+    return [path for path in paths if path in release().files]
+
+
+def component(name: str, settings: Mapping[str, object], extras: Sequence[str] = ()) -> dict[str, object]:
+    """What the loader needs to call the default export of a component's `main.js` with `settings` and the `extras`.
+
+    `extras` are paths in the repository. Style sheets among them join the component's own, as the setting `css`.
+    """
+    now = release()
+    paths = [f"{_COMPONENTS}/base.css", f"{_COMPONENTS}/{name}/style.css", f"{_COMPONENTS}/{name}/main.js", *extras]
+    entries = [path for path in paths if path.endswith(".js")]
+    css = "\n".join(now.files[path] for path in paths if path.endswith(".css"))
+    code = {"version": now.version, "entries": entries, "files": now.needed_by(entries)}
+    return {"code": code, "settings": {"css": css, **settings}}
 
 
 async def send(request: Request) -> Response:

@@ -6,7 +6,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.browser.actions import PATIENCE, launch_chromium, sign_in
 from tests.programs import missing
 from tests.server import Server
-from translab.pages.widgets.survey import publish_views
+from translab.pages.routes.modules import publish_views
 from translab.workflows.server import access
 
 expect.set_options(timeout=PATIENCE)

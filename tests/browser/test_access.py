@@ -32,7 +32,7 @@ from translab.workflows import demo, studies
 from translab.workflows.editor import guests
 from translab.workflows.server import access
 
-BY_LINK = {"survey", "guest"}
+BY_LINK = {"guest"}
 RESEARCHER_PAGES = sorted({path.stem for path in (ROOT / "pages").glob("[a-z]*.py")} - BY_LINK)
 ROLES = ("stranger", "participant", "guest", "researcher")
 # Who gets through to each route. Every download is under /media.
@@ -67,6 +67,7 @@ def test_the_list_of_routes_is_complete():
         "signin",
         "stream",
         "survey",
+        "survey_page",  # only with a study's link
     }
 
 

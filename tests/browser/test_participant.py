@@ -163,9 +163,6 @@ def test_a_dropped_connection_and_a_restart_lose_nothing(visitor, server):
     page.context.set_offline(False)
     try:
         page.get_by_label("Comment").click()
-        expect(page.get_by_text("Connection error")).to_be_attached(
-            timeout=60_000
-        )  # Streamlit's dialog, which must not get in the way
         page.keyboard.type("typed while down")
         fill_step(page)
         submit(page)
@@ -459,4 +456,14 @@ def test_awkward_texts_are_shown_literally(visitor, data):
     assert sorted(shown) == sorted(pairs)
     assert sorted(zip(*(data_of(study).judgments[name] for name in ("source", "human_text")), strict=True)) == sorted(
         pairs
+    )
+
+
+def test_the_page_holds_a_title_as_text_and_opens_no_streamlit_session(server, visitor):
+    title = '</title></script><script>document.title = "run"</script><!-- $body'
+    page = visitor(studies.link(launch(name="page", title=title)))
+    expect(page.get_by_role("heading")).to_have_text(title)
+    assert page.title() == title
+    assert (
+        page.evaluate("performance.getEntriesByType('resource').some(({name}) => /static|_stcore/.test(name))") is False
     )
