@@ -11,8 +11,9 @@ from translab.studies.splits import checked
 from translab.workflows import corpora, studies
 from translab.workflows.studies import results as study_results
 from translab.workflows.studies import tables
+from translab.workflows.studies.exports import Subject
 
-__all__ = ["InputError", "TranslabError", "corpus", "judgments", "results"]
+__all__ = ["InputError", "TranslabError", "corpus", "events", "judgments", "results"]
 
 
 def corpus(name: str) -> pd.DataFrame:
@@ -23,6 +24,11 @@ def corpus(name: str) -> pd.DataFrame:
 def judgments(study: str) -> pd.DataFrame:
     """The table of `translab study export`. It has everyone's answers; `included` marks those that count."""
     return tables.judgment_frame(study_results.study_data(studies.get(study)))
+
+
+def events(study: str) -> pd.DataFrame:
+    """The table of `translab study export --events`, with everyone's."""
+    return Subject.of(studies.get(study)).events(None)
 
 
 def results(

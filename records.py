@@ -89,11 +89,14 @@ class Item(TypedDict):
     after: list[str]
     systems: list[str]  # in a check the scrambled text comes last
     texts: list[str]
+    first: NotRequired[str]  # the first suggestion of the study's model, added once that has run
 
 
 class Task(TypedDict):
     item: int
     order: list[int]  # indices of the item's texts, as they stand on the screen
+    treatment: NotRequired[str]  # where one person works in several ways
+    page: NotRequired[int]  # the tasks of a page are shown, and answered, together
 
 
 class Place(TypedDict):
@@ -114,3 +117,17 @@ class Seat(TypedDict):
     begun: bool
     finished: bool
     seen_at: float  # None where it is not held
+
+
+class PassedMode(TypedDict):
+    mode: str
+    system: int  # its id in the corpus
+    translators: list[int | None]  # by entry; numbers drawn for this corpus alone
+
+
+class Origin(TypedDict):
+    """What is known of a corpus that holds the translations of a study's participants."""
+
+    fingerprint: str  # of the texts
+    blocks: list[int]  # by entry
+    modes: list[PassedMode]  # the one that the others are compared with comes first

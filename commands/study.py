@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer.core import TyperCommand
@@ -39,7 +39,9 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 SpecFile = Annotated[Path, typer.Argument(metavar="SPEC.toml")]
-Difference = Annotated[float, typer.Option(help="Points of accuracy, or of the counting score times 100.")]
+Difference = Annotated[
+    float, typer.Option(help="Points of accuracy, or of the counting score times 100, or percent of the time.")
+]
 
 
 def _read(path: Path) -> Spec:
@@ -60,7 +62,7 @@ def _check_ending(file: Path, *endings: str) -> None:
 
 
 def _announce(study: Study, as_json: bool) -> None:
-    """Print the link, then score whatever the study shows that has no score yet."""
+    """Print the link, then run the study's model, and score whatever it shows that has no score yet."""
     from translab.workflows import studies
 
     spec, link = studies.spec_of(study), studies.link(study)
@@ -70,23 +72,26 @@ def _announce(study: Study, as_json: bool) -> None:
         say(link)
     if spec.access == "personal":
         say("This study admits only personal links. Make them with `translab study links`.", aside=True)
-    _score(study)
+    _prepare(study)
 
 
-def _score(study: Study) -> None:
+def _prepare(study: Study) -> None:
     from translab.engine.team import Team
     from translab.workflows import jobs, studies
     from translab.workflows.errors import USER_ERRORS
-    from translab.workflows.studies import scorers
+    from translab.workflows.studies import readiness
 
-    for settings in jobs.scoring_needed(study):
+    for settings in jobs.needed_by(study):
         try:
-            with progress_bar("Score") as progress:
+            with progress_bar(settings.doing) as progress:
                 say(jobs.run_here(studies.corpus_of(study), settings, Team(), progress)["message"], aside=True)
         except USER_ERRORS as error:
-            say(f"Some of the study's texts have no perplexity. {error}", aside=True)
-    if not scorers.is_ready(study):
-        say("The study admits nobody until its practice texts are scored. Run `translab score`.", aside=True)
+            say(
+                "Some of the study's texts have no perplexity. " * (settings.job_type == "score") + str(error),
+                aside=True,
+            )
+    if awaited := readiness.awaited(studies.current(study)):
+        say(f"The study admits nobody until {awaited}. `translab study prepare` tries again.", aside=True)
 
 
 class _ListsPresets(TyperCommand):
@@ -117,11 +122,15 @@ def template(
 
 @app.command()
 def check(spec: SpecFile, as_json: Json = False) -> None:
-    """Show what a launch would keep and drop, and what gives the human away."""
-    from translab.studies.screens.entries import check_screen
-    from translab.workflows import studies
+    """Show what a launch would keep and drop, and what gives the human away. It tries the study's model."""
+    from translab.engine.team import Team
+    from translab.reports.parts import Table
+    from translab.workflows import corpora, jobs, studies
 
     found = studies.check(_read(spec))
+    trial, design = jobs.trial_for(found), found.about_design
+    tried = trial and jobs.run_here(corpora.get(found.spec.corpus), trial, Team(), lambda done, total: None)
+    tables = {part.title: part.rows for part in design.parts if isinstance(part, Table)} if design else {}
     if as_json:
         print_json(
             {
@@ -130,11 +139,15 @@ def check(spec: SpecFile, as_json: Json = False) -> None:
                 "giveaways": found.giveaways,
                 "problem": found.problem,
             }
+            | ({"design": {"summary": design.finding, **tables}} if design else {})
+            | ({"model": tried} if tried else {})
         )
     else:
-        screen = check_screen(found.screening.rows(), found.giveaways)
+        screen = found.screen()
         screen.cautions.append(f"The design needs {found.needed:,}, for {found.spec.places:,} places.")
         print_screen(screen)
+        if tried:
+            say(tried["message"])
     if found.problem:
         raise InputError(found.problem)
 
@@ -177,6 +190,14 @@ def create(spec: SpecFile, as_json: Json = False) -> None:
     from translab.workflows import studies
 
     _announce(studies.launch(_read(spec)), as_json)
+
+
+@app.command()
+def prepare(study: str) -> None:
+    """Finish what a study waits for: its model's translations, or the scores of its texts."""
+    from translab.workflows import studies
+
+    _prepare(studies.get(study))
 
 
 @app.command("list")
@@ -312,7 +333,7 @@ def scorer(
 
     if model:
         scorers.choose(studies.get(study), model, kind)
-        _score(studies.get(study))
+        _prepare(studies.get(study))
     found = studies.get(study)
     shown = results.study_data(found).scorer_ids
     print_table(
@@ -356,6 +377,7 @@ def export(
     by_participant: Annotated[
         bool, typer.Option("--participants", help="One row per participant, not per judgment.")
     ] = False,
+    events: Annotated[bool, typer.Option("--events", help="One row per logged event, such as a key.")] = False,
     prolific_ids: Annotated[
         bool, typer.Option("--prolific-ids", help="Add Prolific's ids, which identify people.")
     ] = False,
@@ -375,7 +397,12 @@ def export(
     subject = Subject.of(studies.get(study))
     chosen = subject.checked(Filter.of(condition, expert, system, without_set, everyone, finished_only))
     wanted, ending = chosen if counted or chosen != Filter() else None, file.suffix.lower().lstrip(".")
-    write_file(file, subject.table("participant" if by_participant else "judgment", wanted, ending, prolific_ids))
+    if events and (by_participant or prolific_ids):
+        raise InputError("--events is a table of its own, so leave out --participants and --prolific-ids.")
+    unit: Literal["participant", "judgment"] = "participant" if by_participant else "judgment"
+    write_file(
+        file, subject.event_table(wanted, ending) if events else subject.table(unit, wanted, ending, prolific_ids)
+    )
 
 
 @app.command()
@@ -392,3 +419,35 @@ def package(
 
     _check_ending(file, ".zip")
     write_file(file, packages.build(studies.get(study), free_text))
+
+
+@app.command()
+def simulate(study: str) -> None:
+    """Run a simulated user on the participants' own translations, to set against their effort."""
+    from translab.engine.team import Team
+    from translab.workflows import jobs, studies
+    from translab.workflows.jobs.settings import SimulateStudySettings
+
+    found = studies.get(study)
+    with progress_bar("Simulate") as progress:
+        say(jobs.run_here(studies.corpus_of(found), SimulateStudySettings(study=found.id), Team(), progress)["message"])
+
+
+@app.command("corpus")
+def make_corpus(study: str, name: str | None = None) -> None:
+    """Make the participants' translations a corpus, labelled by mode, and print its name."""
+    from translab.workflows import studies
+    from translab.workflows.studies import passing_on
+
+    say(passing_on.make_corpus(studies.get(study), name).name)
+
+
+@app.command()
+def follow_up(study: str, kind: str, as_json: Json = False) -> None:
+    """Launch a study of this kind that judges the participants' translations, from their latest corpus."""
+    from translab.workflows import studies
+    from translab.workflows.studies import passing_on
+
+    found = studies.get(study)
+    corpus = next(iter(passing_on.corpora_of(found)), None) or passing_on.make_corpus(found)
+    _announce(passing_on.follow_up(found, corpus, kind), as_json)

@@ -17,7 +17,7 @@ Erasure = tuple[str | None, str | None, float | None]  # link_key, token_hash, c
 _PERSON = "DELETE FROM participants WHERE token_hash = ?2 AND study_id = (SELECT id FROM studies WHERE link_key = ?1)"
 _STUDY = "DELETE FROM studies WHERE link_key = ?"
 _CORPUS = "DELETE FROM corpora WHERE created_at = ? AND id NOT IN (SELECT corpus_id FROM studies)"
-_PERSONAL_TABLES = ("participants", "answers", "events")
+_PERSONAL_TABLES = ("participants", "answers", "events", "step_measures")
 _REWRITE_DUE = "rewrite due"
 _ROWS_REWRITTEN_AT_ONCE = 10_000  # well under 50 ms; more wait until nobody is answering
 _QUIET_SECONDS = 60

@@ -298,3 +298,23 @@ def m005_events(database: Database) -> None:
     );
     CREATE TRIGGER events_never_change BEFORE UPDATE ON events BEGIN SELECT raise(ABORT, 'events never change'); END;
     """)
+
+
+@migrations()
+def m006_translation_studies(database: Database) -> None:
+    database.executescript("""
+    ALTER TABLE studies ADD COLUMN model TEXT;  -- JSON: the identity of its model, once that has been run
+    CREATE TABLE step_measures (  -- worked out from an answer and its events, and kept for speed
+        participant_id INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
+        step TEXT NOT NULL,
+        name TEXT NOT NULL,
+        stale INTEGER NOT NULL DEFAULT 0,  -- more events have come since
+        content TEXT NOT NULL,  -- JSON
+        PRIMARY KEY (participant_id, step, name)
+    );
+    CREATE TABLE corpus_origins (
+        corpus_id INTEGER PRIMARY KEY REFERENCES corpora ON DELETE CASCADE,
+        study_id INTEGER REFERENCES studies ON DELETE SET NULL,
+        content TEXT NOT NULL  -- JSON
+    );
+    """)

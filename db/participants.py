@@ -152,7 +152,7 @@ def add_answer(
         "participant_id": participant_id,
         "step": step,
         "item": item,
-        "shown_order": shown_order and json.dumps(shown_order),
+        "shown_order": None if shown_order is None else json.dumps(shown_order),
     }
     answer |= {
         "response": json.dumps(response, ensure_ascii=False),
@@ -192,7 +192,7 @@ def item_answers(study_id: int, fields: Sequence[str]) -> list[list[Any]]:
 
 def questionnaire_answers(study_id: int) -> dict[int, Response]:
     sql = """SELECT id, response FROM participants JOIN answers ON participant_id = id
-             WHERE study_id = ? AND step IN ('before', 'after')"""
+             WHERE study_id = ? AND item IS NULL AND step NOT IN ('consent', 'example')"""
     merged: dict[int, Response] = {}
     for participant_id, response in tuples(sql, study_id):
         merged.setdefault(participant_id, {}).update(json.loads(response))

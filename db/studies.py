@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -19,7 +19,7 @@ from translab.db.connection import (
     writing,
 )
 from translab.db.participants import counted_at
-from translab.records import Item, Place, Seat
+from translab.records import Item, ModelIdentity, Place, Seat
 
 _SELECT_ANY = "SELECT studies.*, source_lang, target_lang, demo FROM studies JOIN corpora ON corpora.id = corpus_id"
 _SELECT = f"{_SELECT_ANY} WHERE studies.name IS NOT NULL"
@@ -42,6 +42,7 @@ class Study:
     text_rules: int
     highlighter_id: int | None
     systems: str  # JSON
+    model: str | None  # JSON
     source_lang: str
     target_lang: str
     demo: bool
@@ -61,6 +62,10 @@ def _one(condition: str, value: object) -> Study | None:
 
 def by_name(name: str) -> Study | None:
     return _one("studies.name", name)
+
+
+def by_id(study_id: int) -> Study | None:
+    return _one("studies.id", study_id)
 
 
 def by_link(link_key: str) -> Study | None:
@@ -106,6 +111,16 @@ def set_highlighter(study_id: int, scorer_id: int) -> None:
     """The first one stands."""
     sql = "UPDATE studies SET highlighter_id = ?, revision = revision + 1 WHERE id = ? AND highlighter_id IS NULL"
     change(sql, scorer_id, study_id)
+
+
+def freeze_model(study_id: int, identity: ModelIdentity, firsts: Mapping[int, str]) -> None:
+    """With each item's first suggestion. The first one stands."""
+    with writing():
+        sql = "UPDATE studies SET model = ?, revision = revision + 1 WHERE id = ? AND model IS NULL"
+        if change(sql, json.dumps(identity), study_id):
+            sql = "UPDATE items SET content = json_set(content, '$.first', ?) WHERE study_id = ? AND number = ?"
+            for number, text in firsts.items():
+                change(sql, text, study_id, number)
 
 
 def note_added_places(study_id: int, places: int) -> None:
@@ -165,7 +180,7 @@ def seats(study_id: int, abandoned_before: float) -> list[Seat]:
 
 def purge(study_id: int) -> None:
     """Delete a hidden study, people first. It may be interrupted and repeated."""
-    for table in ("events", "answers"):
+    for table in ("events", "step_measures", "answers"):
         delete_in_batches(table, "participant_id IN (SELECT id FROM participants WHERE study_id = ?)", study_id)
     for table in ("participants", "places", "items"):
         delete_in_batches(table, "study_id = ?", study_id)

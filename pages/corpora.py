@@ -22,8 +22,8 @@ from translab.pages.widgets.prompt_form import own_prompt
 from translab.pages.widgets.screens import Canvas
 from translab.pages.widgets.text import say
 from translab.reports import corpus as screens
+from translab.reports import predictability
 from translab.reports.parts import Screen
-from translab.reports.perplexity import histograms
 from translab.reports.scored_texts import ScoredTexts
 from translab.workflows import corpora, jobs
 from translab.workflows.corpora import measures
@@ -80,7 +80,7 @@ def scoring(corpus: corpora.Corpus) -> None:
             action(f"Score {kind.upper()}", key, work, icon=":material/functions:", disabled=prompt is None)
     chosen = pick_scorers(form, corpus, "For the figures below. Each study has its own choice, on Results.")
     data = results.corpus_data(corpus, chosen)
-    screen = histograms(data)
+    screen = predictability.of_corpus(data)
     screen.parts += filter(None, [screens.baselines(data)])
     if corpus.size > results.sample_size(corpus):
         screen.scope = f"Only the first {results.sample_size(corpus):,} entries."

@@ -13,18 +13,18 @@ from translab.pages.widgets.actions import Done, action
 from translab.pages.widgets.confirm import Loss, confirm
 from translab.pages.widgets.downloads import download
 from translab.pages.widgets.forms import Form
+from translab.pages.widgets.job_list import job_list, start_job
 from translab.pages.widgets.pickers import as_file, pick_corpus, pick_scorers
 from translab.pages.widgets.preview import preview
 from translab.pages.widgets.screens import Canvas
 from translab.pages.widgets.study_form import in_form_words, study_form
 from translab.pages.widgets.text import say
 from translab.studies.kinds import kind_of
-from translab.studies.screens.entries import check_screen
 from translab.studies.screens.plan import plan_screen
 from translab.studies.spec import Spec
 from translab.studies.study_files import read_spec
 from translab.workflows import corpora, jobs, studies
-from translab.workflows.studies import scorers, survey_setup
+from translab.workflows.studies import readiness, scorers, survey_setup
 from translab.workflows.studies.exports import DEMO_NOTICE
 from translab.workflows.studies.preregistration import preregistration
 
@@ -53,7 +53,13 @@ def checked(spec: Spec) -> studies.Check:
 
 
 def show_check(check: studies.Check) -> None:
-    Canvas().draw(check_screen(check.screening.rows(), check.giveaways))
+    if trial := jobs.trial_for(check):
+        corpus = corpora.get(check.spec.corpus)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            action("Try the model", f"try {corpus.id}", partial(start_job, corpus, trial), icon=":material/speed:")
+            st.caption("It translates a sentence, and measures how many people this machine can serve at once.")
+        job_list(corpus, [trial.job_type])
+    Canvas().draw(check.screen())
 
 
 def show_plan(check: studies.Check) -> None:
@@ -77,8 +83,8 @@ def show_plan(check: studies.Check) -> None:
 def launch(form: Form, spec: Spec, scored_by: list[scorers.StoredScorer]) -> Done:
     study = studies.launch(spec, scored_by=scored_by)
     form.clear()
-    jobs.score_study(study)
-    state = "is open. Share its link" if scorers.is_ready(study) else "opens once its practice texts are scored"
+    jobs.prepare_study(study)
+    state = f"opens once {awaited}" if (awaited := readiness.awaited(study)) else "is open. Share its link"
     return Done(f"The study {state}.", "studies", {"study": study.name})
 
 

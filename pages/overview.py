@@ -32,11 +32,14 @@ def load_demo(kind: Literal["primary", "tertiary"]) -> None:
 
 
 def welcome() -> None:
-    say("Find out whether people can tell human from machine translation, and which they prefer.", "finding")
+    say(
+        "Can people tell human from machine translation? Which do they prefer? Does a model make them faster?",
+        "finding",
+    )
     first, second, third = st.columns(3, border=True)
     with first:
         st.subheader("See it working", anchor=False)
-        st.write("Two surveys to take, and dashboards filled with simulated answers. Nothing is downloaded.")
+        st.write("Surveys to take, and dashboards filled with simulated answers. Nothing is downloaded.")
         load_demo("primary")
     with second:
         st.subheader("Run your own study", anchor=False)
@@ -63,7 +66,7 @@ def card(study: studies.Study) -> None:
         )
         with st.container(horizontal=True):
             st.metric("Active now", progress["active"], width=130)
-            st.metric("Judgments", f"{progress['judgments']:,}", width=130)
+            st.metric(f"{kind_of(studies.spec_of(study)).unit.capitalize()}s", f"{progress['judgments']:,}", width=130)
             st.metric(
                 "Completion",
                 f"{fixed(100 * progress['finished'] / progress['started'], 0)}%" if progress["started"] else "–",

@@ -18,12 +18,12 @@ from translab.pages.widgets.preview import preview
 from translab.pages.widgets.text import say
 from translab.workflows import jobs, studies
 from translab.workflows.server import access
-from translab.workflows.studies import results, survey_setup
+from translab.workflows.studies import readiness, results, survey_setup
 from translab.workflows.studies.exports import DEMO_NOTICE
 
 STATES = {
     "open": "New participants are admitted.",
-    "preparing": "It opens by itself once its practice texts are scored, which their highlights need.",
+    "preparing": "It opens by itself once {}.",
     "paused": "Nobody new is admitted; those who have consented may finish.",
     "closed": "The study has ended for everyone.",
 }
@@ -124,12 +124,12 @@ def settings(study: studies.Study) -> None:
 
     def add_places() -> str:
         larger = studies.add_places(study, count)
-        jobs.score_study(larger)
+        jobs.prepare_study(larger)
         return f"“{study.name}” now has {studies.spec_of(larger).places:,} places."
 
     def clone() -> Done:
         copy = studies.clone(study, name)
-        jobs.score_study(copy)
+        jobs.prepare_study(copy)
         form.clear()
         return Done(f"The copy, {copy.name}, is {studies.shown_state(copy)}.", "studies", {"study": copy.name})
 
@@ -161,15 +161,16 @@ def set_state(study: studies.Study, state: str) -> str:
 
 def prepare() -> str:
     jobs.prepare_waiting_studies()
-    return "The practice texts are being scored."
+    return "The study is being prepared."
 
 
 frame.researcher_page("Studies")
 study = pick_study()
 progress, shown = results.progress(study), studies.shown_state(study)
+meaning = STATES[shown].format(readiness.awaited(study))
 if study.demo:
     say(DEMO_NOTICE, "info")
-say(f"{shown.capitalize()}. {STATES[shown]} {progress['finished']:,} of {progress['places']:,} places are finished.")
+say(f"{shown.capitalize()}. {meaning} {progress['finished']:,} of {progress['places']:,} places are finished.")
 with st.container(horizontal=True):
     if st.button("Results", type="primary", icon=":material/monitoring:"):
         go_to("results", study=study.name)
@@ -180,9 +181,9 @@ with st.container(horizontal=True):
     ):
         if state != study.state:
             action(label, f"{state} {study.id}", partial(set_state, study, state), icon=f":material/{icon}:")
-    if shown == "preparing" and not jobs.is_scoring(study.corpus_id):
-        action("Score them now", f"prepare {study.id}", prepare, icon=":material/functions:")
-job_list(studies.corpus_of(study), ["score"], show_last=False)
+    if shown == "preparing" and not jobs.is_preparing(study.corpus_id):
+        action("Prepare it now", f"prepare {study.id}", prepare, icon=":material/functions:")
+job_list(studies.corpus_of(study), jobs.PREPARING, show_last=False)
 views = {"Share": share, "Participants": people, "Preview": previewed, "Settings": settings}
 frame.tabs(views, "study tab", study)
 frame.rerun_on_change(lambda: studies.refreshed(study), study)

@@ -35,7 +35,7 @@ def channel(field: str, title: str | None, **settings: Any) -> Spec:
     return {"field": field, "type": "quantitative", "title": title, **settings}
 
 
-def _names(labels: Sequence[str]) -> Spec:
+def names_axis(labels: Sequence[str]) -> Spec:
     """An axis of names, from the top down."""
     names = list(dict.fromkeys(labels))
     # Vega hangs further lines below the first, which would take a name off its row.
@@ -50,10 +50,10 @@ def _height(labels: Sequence[str], least: int) -> int:
     return len(set(labels)) * max(least, _LINE_HEIGHT * lines + 10)
 
 
-def _legend(field: str, names: Sequence[str], values: Sequence[str], **settings: Any) -> Spec:
-    legend = _WHOLE_LABELS | {"title": None, "orient": "top", "columns": 2 if max(map(len, names)) > 12 else 3}
+def legend(field: str, names: Sequence[str], values: Sequence[str], **settings: Any) -> Spec:
+    shown = _WHOLE_LABELS | {"title": None, "orient": "top", "columns": 2 if max(map(len, names)) > 12 else 3}
     scale = {"domain": list(names), "range": list(values)}
-    return {"field": field, "type": "nominal", "scale": scale, "legend": legend | settings}
+    return {"field": field, "type": "nominal", "scale": scale, "legend": shown | settings}
 
 
 def _tips(**titles: str) -> list[Spec]:
@@ -70,7 +70,7 @@ def _rule(**position: Any) -> Spec:
     return {"data": {"values": [{}]}, "mark": mark, "encoding": position}
 
 
-def _layers(marks: Marks, clickable: Spec, below: Sequence[Spec], above: Sequence[Spec], height: int) -> Spec:
+def layers(marks: Marks, clickable: Spec, below: Sequence[Spec], above: Sequence[Spec], height: int) -> Spec:
     picking = {"params": [{"name": SELECTION, "select": {"type": "point", "fields": ["key"], "toggle": False}}]}
     room = {"height": height, "padding": {"left": 6, "right": 10, "top": 5, "bottom": 5}}
     return {"data": {"values": list(marks)}, "layer": [*below, clickable | picking, *above], **room}
@@ -86,7 +86,7 @@ def intervals(marks: Marks, title: str, domain: tuple[float, float] | None, refe
         for mark in _as_printed(marks, 2, "value", "low", "high")
     ]
     labels, series = [row["label"] for row in rows], list(dict.fromkeys(row["series"] for row in rows))
-    y = _names(labels) | {"scale": {"type": "band", "padding": 0}}
+    y = names_axis(labels) | {"scale": {"type": "band", "padding": 0}}
     offset = {"field": "series", "type": "nominal", "sort": series, "scale": {"type": "point", "padding": 0.9}}
     shared = {"y": y, "yOffset": offset, "color": _OWN_COLOUR}
     scale = {"domain": domain} if domain else {"zero": False, "padding": 16}
@@ -106,7 +106,7 @@ def intervals(marks: Marks, title: str, domain: tuple[float, float] | None, refe
         colours = {row["series"]: row["colour"] for row in rows}
         by_series = all(colours[row["series"]] == row["colour"] for row in rows)
         fill = {"expr": f"{json.dumps(colours)}[datum.value]"} if by_series else NEUTRAL
-        points["encoding"]["shape"] = _legend("series", series, SHAPES, symbolFillColor=fill)
+        points["encoding"]["shape"] = legend("series", series, SHAPES, symbolFillColor=fill)
     divider = {
         "transform": [{"filter": "datum.pooled"}],
         "mark": {"type": "rule", "color": NEUTRAL},
@@ -115,7 +115,7 @@ def intervals(marks: Marks, title: str, domain: tuple[float, float] | None, refe
     below: list[Spec] = [whiskers, *([divider] if any(row.get("pooled") for row in rows) else [])]
     above = [] if reference is None else [_rule(x={"datum": reference})]
     extra = 70 + 20 * -(-len(series) // 2) * max(name.count("\n") + 1 for name in series) * any(series)
-    return _layers(rows, points, below, above, extra + _height(labels, max(30, 18 * len(series) + 12)))
+    return layers(rows, points, below, above, extra + _height(labels, max(30, 18 * len(series) + 12)))
 
 
 def columns(marks: Marks, label_title: str, value_title: str, reference: float) -> Spec:
@@ -140,7 +140,7 @@ def columns(marks: Marks, label_title: str, value_title: str, reference: float) 
             "tooltip": _tips(label=label_title, value=value_title, n="n"),
         },
     }
-    return _layers(rows, bars, [], [_rule(y={"datum": reference})], 280)
+    return layers(rows, bars, [], [_rule(y={"datum": reference})], 280)
 
 
 def tally(counts: Mapping[str, int], title: str) -> Spec:
@@ -148,11 +148,11 @@ def tally(counts: Mapping[str, int], title: str) -> Spec:
     rows = [{"key": label, "label": wrapped(label, 30), "n": count} for label, count in counts.items()]
     labels = [str(row["label"]) for row in rows]
     scale = {"domain": [0, 1.12 * max(1, *counts.values())], "nice": False}
-    shared = {"y": _names(labels), "x": channel("n", title, scale=scale, axis={"tickMinStep": 1, "tickCount": 5})}
+    shared = {"y": names_axis(labels), "x": channel("n", title, scale=scale, axis={"tickMinStep": 1, "tickCount": 5})}
     bars = {"mark": {"type": "bar", "color": _BAR, "cornerRadiusEnd": 2}, "encoding": shared}
     text = {"type": "text", "align": "left", "dx": 5, "color": INK}
     figures = {"mark": text, "encoding": shared | {"text": {"field": "n"}}}
-    return _layers(rows, bars, [], [figures], 80 + _height(labels, 26))
+    return layers(rows, bars, [], [figures], 80 + _height(labels, 26))
 
 
 def effort(marks: Marks, colours: Mapping[str, str]) -> Spec:
@@ -165,12 +165,12 @@ def effort(marks: Marks, colours: Mapping[str, str]) -> Spec:
         "encoding": {
             "x": channel("ksr", "Keystrokes per 100 characters (KSR)", axis={"tickCount": 6}),
             "y": channel("mar", "Mouse actions (MAR)"),
-            "color": _legend("name", list(names), list(names.values())),
-            "shape": _legend("protocol", protocols, SHAPES, orient="bottom", symbolFillColor=NEUTRAL),
+            "color": legend("name", list(names), list(names.values())),
+            "shape": legend("protocol", protocols, SHAPES, orient="bottom", symbolFillColor=NEUTRAL),
             "tooltip": _tips(system="Model", protocol="Protocol", ksr="KSR", mar="MAR"),
         },
     }
-    return _layers(rows, points, [], [], 460)
+    return layers(rows, points, [], [], 460)
 
 
 def losses(curve: Marks) -> Spec:
@@ -182,10 +182,10 @@ def losses(curve: Marks) -> Spec:
         "encoding": {
             "x": channel("step", "Step"),
             "y": channel("loss", "Loss per token", scale={"zero": False}),
-            "color": _legend("of", list(colours), list(colours.values())),
+            "color": legend("of", list(colours), list(colours.values())),
         },
     }
-    return _layers(rows, lines, [], [], 280)
+    return layers(rows, lines, [], [], 280)
 
 
 def power(curve: Sequence[tuple[int, float]], wanted: float) -> Spec:
@@ -197,4 +197,4 @@ def power(curve: Sequence[tuple[int, float]], wanted: float) -> Spec:
         },
     }
     rows = [{"people": people, "power": reached} for people, reached in curve]
-    return _layers(rows, line, [], [_rule(y={"datum": wanted})], 240)
+    return layers(rows, line, [], [_rule(y={"datum": wanted})], 240)

@@ -208,6 +208,6 @@ def marks_explained(level: Level) -> str:
     )
 
 
-def sample_size(frame: pd.DataFrame) -> str:
+def sample_size(frame: pd.DataFrame, unit: str = "judgment") -> str:
     people = frame.loc[frame["participant"] != "", "participant"].nunique()
-    return f"n = {counted(len(frame), 'judgment')}" + (f" by {counted(people, 'participant')}." if people else ".")
+    return f"n = {counted(len(frame), unit)}" + (f" by {counted(people, 'participant')}." if people else ".")

@@ -71,7 +71,7 @@ def _figure(data: ScoredTexts, kind: str, scored: pd.DataFrame) -> Figure:
             marks.append({"key": key, "of": name, "low": low, "high": high, "n": count, "share": share})
         return marks
 
-    is_human = scored["human"].to_numpy(bool)
+    is_human = scored["grey" if "grey" in scored else "human"].to_numpy(bool)
     humans = " and ".join(scored.loc[is_human, "system"].unique())
     filled = counts(humans, np.flatnonzero(is_human)) if humans else []
     panels = [

@@ -20,6 +20,7 @@ class ScoredTexts:
     judged_scorers: Sequence[str] = ()  # kinds whose model is also one of the systems
     untrained_scorers: Sequence[str] = ()  # a caution for each that was not trained for the language
     scorer_prompts: dict[str, str] = field(default_factory=dict)  # described, by kind
+    written: pd.DataFrame | None = None  # the texts of a study's participants, with `translator` and `block`
 
     def scorer_name(self, kind: str) -> str:
         return SCORER_NAMES[kind] + (f" ({self.scorers[kind]})" if kind in self.scorers else "")

@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from translab.records import Item, Task
 from translab.reports.contrasts import Measures
 from translab.reports.inference import Figures, Ids
 from translab.reports.parts import Screen, Subset
 from translab.studies.data import Data
+from translab.studies.design import Design
 from translab.studies.flags import Flag
 from translab.studies.judgment_tables import JudgmentTable
 from translab.studies.planner import Planner
@@ -20,13 +22,19 @@ from translab.studies.spec import Spec
 
 Columns = dict[str, Any]
 
+STATISTICS = (
+    "Intervals (95%) and tests are two-way cluster-robust over participants and {unit}, "
+    "and p-values are also given with Holm's adjustment."
+)
+
 
 @dataclass(frozen=True)
 class ItemAnswers:
     """A study's answers to its items, by column."""
 
     # id (the participant's), item, test_number (the item's, from 1), role, entry, characters, milliseconds,
-    # and a column for each field of the answer and each of the item's questions
+    # source, and a column for each field of the answer and each of the item's questions.
+    # Where a kind `writes`: also `summary`, and `simulated_user` with its effort or None
     frame: pd.DataFrame
     orders: Ids  # [answer, position on screen]: which of the item's texts stood there
     text_rows: Ids  # [answer, text of the item]: its row in `texts`; -1 in checks and practice
@@ -49,6 +57,33 @@ class Tab(NamedTuple):
     needs: Sequence[Sequence[str]] = ()  # a file must have all the columns of one of these
     # The design has something to show before the first answer. No filter or split applies to the corpus.
     about: Literal["answers", "design", "corpus"] = "answers"
+    offers: Literal["simulation", "passing on"] | None = None  # the buttons under it, where a kind `writes`
+
+
+class Moment(NamedTuple):
+    """A text as it stood while it was written."""
+
+    seconds: float
+    text: str
+    origins: str  # a letter for each character: typed, pasted, or from the machine
+    caret: int | None
+    suggested: str  # the grey text after it
+    word: str  # that is being typed in place of another
+
+
+class Replay(NamedTuple):
+    moments: list[Moment]
+    screen: Screen
+
+
+class Work(NamedTuple):
+    """One person's work on one item."""
+
+    item: Item
+    task: Task
+    answer: Mapping[str, Any]
+    events: Sequence[Mapping[str, Any]]  # in the order of stream and sequence
+    language: str  # of the translation
 
 
 class Analysis[KindSpec: Spec](ABC):
@@ -61,6 +96,10 @@ class Analysis[KindSpec: Spec](ABC):
     factors: Mapping[str, str] = {}  # by column, the label of a further way to split its results
     subset: type[Subset] | None = None  # shows the sentences behind some judgments
     flag_rules: Sequence[str] = ()  # in words
+    event_columns: Mapping[str, str] = {}
+    # People write translations. It then has `summary` and `replay`, and its judgments have the columns
+    # mode, block, entry, source, machine and text.
+    writes = False
 
     @abstractmethod
     def judgments(self, answers: ItemAnswers) -> Columns:
@@ -76,6 +115,27 @@ class Analysis[KindSpec: Spec](ABC):
 
     @abstractmethod
     def with_systems(self, data: Data, systems: Sequence[str]) -> Data: ...
+
+    def systems(self, spec: KindSpec) -> Sequence[str]:
+        """That a filter may ask for."""
+        return spec.systems
+
+    def by_system(self, data: Data) -> tuple[str, list[Figures]]:
+        """For a kind with a `follow_up`: what its main figure is, and that figure's row for each system."""
+        raise NotImplementedError
+
+    def summary(self, work: Work) -> Figures:
+        raise NotImplementedError
+
+    def replay(self, work: Work) -> Replay:
+        raise NotImplementedError
+
+    def about_design(self, spec: KindSpec, design: Design) -> Screen | None:
+        """For the check before launch."""
+        return None
+
+    def describe_statistics(self) -> str:
+        return STATISTICS.format(unit=self.clusters)
 
     def sets(self, spec: KindSpec) -> list[str] | None:
         return None

@@ -8,7 +8,7 @@ import pandas as pd
 
 from translab.engine import InputError
 from translab.engine.phrases import listed
-from translab.reports.inference import FINAL, Level
+from translab.reports.inference import FINAL, Figures, Level
 from translab.reports.scored_texts import ScoredTexts
 from translab.studies.kind import Kind
 from translab.studies.questions import Question
@@ -73,6 +73,15 @@ class Quality(NamedTuple):
     scores: dict[str, tuple[float, int]]  # by system, with the number of sentences
 
 
+class Later(NamedTuple):
+    """What another study has found of this one's translations."""
+
+    study: str
+    title: str  # of its figure
+    by_mode: dict[str, Figures]  # value, low and high
+    scope: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Data(ScoredTexts):
     kind: Kind[Any]
@@ -84,6 +93,8 @@ class Data(ScoredTexts):
     people: pd.DataFrame = field(default_factory=pd.DataFrame)  # one row each, with their questionnaire `answers`
     screening: Sequence[Screened] = ()  # entries kept and dropped at launch
     quality: Sequence[Quality] | None = None  # None where there is no corpus
+    later: Sequence[Later] = ()
+    can_simulate: bool = False  # it has a model
     level: Level = FINAL
     lacking: Collection[str] = ()  # columns that a file could have, and does not
     provenance: str = ""  # what every caption must say of where the data came from

@@ -39,6 +39,13 @@ def entries_needed(spec: Spec) -> int:
     return practice_items(spec).stop + spec.test_entries
 
 
+def balanced_orders(size: int) -> list[list[int]]:
+    """A Williams square: each number is in each position, and directly after each other one, equally often."""
+    first = [(index + 1) // 2 if index % 2 else (size - index // 2) % size for index in range(size)]
+    square = [[(value + shift) % size for value in first] for shift in range(size)]
+    return square if size % 2 == 0 else square + [row[::-1] for row in square]
+
+
 class Builder:
     """What a kind makes its design with: first the checks, then the practice items, then the rest."""
 

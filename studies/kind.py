@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from translab.engine import InputError
 from translab.records import Item, Task
@@ -14,11 +14,17 @@ from translab.studies.answers import FromBrowser
 from translab.studies.design import Builder
 from translab.studies.questions import Question
 from translab.studies.spec import Spec
+from translab.studies.wording import StudyWording
 
 if TYPE_CHECKING:
     from translab.studies.analysis import Analysis
 
 View = dict[str, Any]  # JSON for the kind's view.js
+
+
+class Worked(NamedTuple):
+    answer: dict[str, Any]
+    events: list[tuple[float, dict[str, Any]]]  # each with its time in milliseconds
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,10 @@ class Kind[KindSpec: Spec](ABC):
     fewer_entries: str  # what to change when the corpus is too small
     answer: type[FromBrowser]  # to an item, besides the item's questions
     event: type[FromBrowser] | None = None  # what its view logs
+    unit = "judgment"  # what an answer to an item is called
+    needs_systems = True
+    uses_editor = False
+    follow_up_label = ""  # on the button that starts it on participants' translations, if it has `follow_up`
     demo: Demo | None = None
     file_format: FileFormat | None = None
 
@@ -114,6 +124,19 @@ class Kind[KindSpec: Spec](ABC):
         """What the browser gets besides the source, given the texts in their order on screen. It must be blind."""
         return {"texts": texts}
 
+    def task_view(self, spec: KindSpec, item: Item, task: Task) -> View:
+        return self.view(spec, [item["texts"][position] for position in task["order"]])
+
+    def added_questions(self, spec: KindSpec, words: StudyWording) -> dict[str, list[Question]]:
+        """Further steps by id. `after-TREATMENT` follows that treatment's last task; any other follows all tasks."""
+        return {}
+
+    def follow_up(
+        self, scratch: str | None, assisted: Sequence[str], machine: str | None, entries: int
+    ) -> dict[str, Any]:
+        """Settings for judging a study's translations, which have these names, on up to so many entries."""
+        raise NotImplementedError
+
     def answer_key(self, item: Item, task: Task) -> View:
         """For the feedback on a practice item."""
         return {}
@@ -121,6 +144,10 @@ class Kind[KindSpec: Spec](ABC):
     @abstractmethod
     def simulate(self, view: View, quality: Callable[[str], float], rng: random.Random) -> dict[str, Any]:
         """A made-up answer to an item, for the demo and the tests."""
+
+    def simulate_events(self, view: View, wanted: str, pace: float, rng: random.Random) -> Worked | None:
+        """For the demo, where a kind logs: made-up work towards the translation `wanted`. A `pace` of 2 is slow."""
+        return None
 
     @abstractmethod
     def analysis(self) -> Analysis[KindSpec]:

@@ -6,19 +6,15 @@ from typing import NamedTuple
 from translab.engine.languages import english_name
 from translab.engine.phrases import counted
 from translab.engine.prompts import Instructions
-from translab.records import MadeWith
+from translab.records import MadeWith, ModelIdentity
 from translab.reports.inference import BOUNDARY
 from translab.reports.rounding import fixed
+from translab.studies.analysis import STATISTICS
 from translab.studies.data import Data, Filter
 from translab.studies.factors import factors
 from translab.studies.kinds import kind_of
 from translab.studies.screening import Screened
 from translab.studies.spec import Spec
-
-STATISTICS = (
-    "Intervals (95%) and tests are two-way cluster-robust over participants and {unit}, "
-    "and p-values are also given with Holm's adjustment."
-)
 
 
 class Conduct(NamedTuple):
@@ -28,6 +24,7 @@ class Conduct(NamedTuple):
     example_is_solved: bool
     added_places: Sequence[tuple[int, int]]  # how many, and after how many answers
     made_with: Mapping[str, MadeWith] = {}  # by name, the shown systems that Translab translated
+    model: ModelIdentity | None = None  # as it was frozen
 
 
 def _stopping(spec: Spec, conduct: Conduct, data: Data) -> list[str]:
@@ -61,6 +58,12 @@ def _prompted(conduct: Conduct) -> list[str]:
     return sentences
 
 
+def _frozen_model(model: ModelIdentity) -> str:
+    if model["precision"] == "served":
+        return "The model was reached through a server, so Translab could not check that its weights stayed the same."
+    return f"The model was frozen at revision {model['revision']}, in the precision {model['precision']}."
+
+
 def _conditions(spec: Spec) -> list[str]:
     sentences = (
         [
@@ -88,13 +91,15 @@ def _narrowed(data: Data, chosen: Filter) -> list[str]:
     used = data.filtered(chosen)
     simulated, uncounted = int(used.judgments["simulated"].sum()), counted(used.uncounted, "participant")
     return [
-        f"Of these judgments, {simulated:,} {'is' if simulated == 1 else 'are'} simulated." if simulated else "",
+        f"Of these {data.kind.unit}s, {simulated:,} {'is' if simulated == 1 else 'are'} simulated."
+        if simulated
+        else "",
         f"It leaves out {uncounted} who had been excluded, or replaced after leaving." if used.uncounted else "",
         "" if chosen.expert is None else f"It is limited to {'experts' if chosen.expert else 'non-experts'}.",
         "It is limited to those who finished." if chosen.finished_only else "",
         "It also counts excluded and replaced participants." if chosen.left_out else "",
         "" if chosen.condition is None else f"It is limited to the condition “{chosen.condition}”.",
-        f"It is limited to judgments of {', '.join(chosen.systems)}." if chosen.systems else "",
+        f"It is limited to {data.kind.unit}s of {', '.join(chosen.systems)}." if chosen.systems else "",
         f"Sets {', '.join(chosen.without_sets)} are left out." if chosen.without_sets else "",
         f"Results are split by “{factors(data)[chosen.by].label}”." if chosen.by else "",
     ]
@@ -105,21 +110,22 @@ def described_corpus(spec: Spec, conduct: Conduct, screening: Sequence[Screened]
     kept = sum(row["entries"] for row in screening if row["outcome"] == "kept")
     return (
         f"The corpus “{spec.corpus}” ({' to '.join(map(english_name, conduct.languages))}) "
-        f"has {entries:,} entries, of which {kept:,} passed the filters and had distinct, non-empty translations."
+        f"has {entries:,} entries, of which {kept:,} passed the filters"
+        + " and had distinct, non-empty translations" * bool(spec.shown_systems)
+        + "."
     )
 
 
 def described_design(spec: Spec, conduct: Conduct) -> list[str]:
-    analysis = kind_of(spec).analysis()
+    analysis, example = kind_of(spec).analysis(), "An example with placeholders for texts showed only how to answer."
+    uniform = "All translations were shown in one typography."
+    typography = uniform if spec.uniform_typography else "Translations were shown as imported."
     return [
         *analysis.describe_design(spec),
         *_prompted(conduct),
-        "All translations were shown in one typography."
-        if spec.uniform_typography
-        else "Translations were shown as imported.",
-        analysis.describe_solved_example()
-        if conduct.example_is_solved
-        else "An example with placeholders for texts showed only how to answer.",
+        _frozen_model(conduct.model) if conduct.model else "",
+        typography * bool(spec.shown_systems),
+        analysis.describe_solved_example() if conduct.example_is_solved else example * (not analysis.writes),
         *_conditions(spec),
         f"Each participant also met {counted(spec.attention_checks, 'attention check')}."
         if spec.attention_checks
@@ -139,12 +145,12 @@ def study_methods(spec: Spec, conduct: Conduct, data: Data, chosen: Filter) -> s
         described_corpus(spec, conduct, data.screening),
         *described_design(spec, conduct),
         (
-            f"The analysis covers {counted(len(used.judgments), 'judgment')} by "
+            f"The analysis covers {counted(len(used.judgments), data.kind.unit)} by "
             f"{counted(len(people), 'participant')}{experts}."
         ),
         *_narrowed(data, chosen),
         *analysis.describe_measures(data),
-        STATISTICS.format(unit=analysis.clusters),
+        analysis.describe_statistics(),
         *_stopping(spec, conduct, data),
         "The design's seed is withheld until the study is closed."
         if spec.seed is None

@@ -31,12 +31,14 @@ class Plan:
     advice: str
     curve: list[tuple[int, float]]  # participants in all, and the share of simulated studies with p < 0.05
     needed: int | None  # the fewest of those that reach the wanted power
+    assumptions: str
 
 
 class Planner[KindSpec: Spec](ABC):
     unit: str  # of a difference
     most: int
     slider: tuple[int, int, int]  # least, greatest and first difference on the page
+    assumptions = ASSUMPTIONS
 
     @abstractmethod
     def question(self, spec: KindSpec, difference: float) -> str:
@@ -79,5 +81,10 @@ def plan[KindSpec: Spec](planner: Planner[KindSpec], spec: KindSpec, difference:
     needed = next((people for people, reached in curve if reached >= power), None)
     goal = f"{power:.0%} power to detect {planner.question(spec, difference)}"
     if needed is None:
-        return Plan(f"Even {curve[-1][0]:,} participants do not give {goal}. The design needs more items.", curve, None)
-    return Plan(f"About {needed:,} participants give {goal}.", curve, needed)
+        return Plan(
+            f"Even {curve[-1][0]:,} participants do not give {goal}. The design needs more items.",
+            curve,
+            None,
+            planner.assumptions,
+        )
+    return Plan(f"About {needed:,} participants give {goal}.", curve, needed, planner.assumptions)

@@ -19,8 +19,9 @@ class Shown:
     label: str
     help: str | None = None
     placeholder: str | None = None  # what an empty field means
-    choices: Mapping[str, str] | None = None  # each value's label
+    choices: Mapping[str, str] | None = None  # each value's label; a list takes several
     is_translation: bool = False  # it names one of the corpus's, which is then not offered as a system
+    is_model: bool = False
 
 
 def plain_keys(values: Mapping[Any, Any]) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """The settings that every study has, which are also its TOML file. Each kind adds a section of its own."""
 
 from abc import abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import tomlkit
 from pydantic import Field, StringConstraints, model_validator
 
+from translab.engine.imt.effort import Protocol
 from translab.studies.questions import Question
 from translab.studies.settings import AnyCase, Settings, validated
 
@@ -35,6 +37,17 @@ class Condition(Settings):
     practice: int = Field(0, ge=0, le=50)  # items with feedback, before the test
     highlight: bool = False  # the feedback marks surprising words
     context: int | None = Field(None, ge=0, le=3)  # replaces the study's
+
+
+@dataclass(frozen=True)
+class ModelUse:
+    """The model whose first suggestions a study freezes, and that its participants may work with."""
+
+    model: str
+    beams: int
+    precision: Literal["int8"] | None  # None for the editor's usual one
+    assist: bool
+    protocols: Mapping[str, Protocol]  # by treatment, for those in which people reach it
 
 
 class Spec(Settings):
@@ -103,6 +116,10 @@ class Spec(Settings):
     @property
     def group_size(self) -> int:
         return 1
+
+    @property
+    def model_use(self) -> ModelUse | None:
+        return None
 
     @property
     def shown_systems(self) -> list[str]:

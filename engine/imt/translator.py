@@ -23,7 +23,7 @@ from .drafts import Drafter
 from .hypothesis import Writer
 from .restoring import Restorer
 from .search import Search, Steps
-from .sentence import Sentence, Wait
+from .sentence import Sentence, Wait, Work
 
 _OPEN_SENTENCES = 16
 _OPEN_BYTES = 1_000_000_000  # for more sentences than that
@@ -164,6 +164,22 @@ class Translator:
     def serve(self, waits: Sequence[Wait]) -> None:
         """One pass for requests of different sentences. Call it, and advance them, while `running`."""
         _serve({forest: {forest.trees[0]: need} for forest, need in waits})
+
+    def together[T](self, works: Sequence[Work[T]]) -> list[T]:
+        """Carry out requests of different sentences in shared passes."""
+        running, results = dict(enumerate(works)), dict[int, T]()
+        with self.running():
+            while running:
+                waits = []
+                for number, work in list(running.items()):
+                    try:
+                        waits.append(next(work))
+                    except StopIteration as done:
+                        results[number] = done.value
+                        del running[number]
+                if waits:
+                    self.serve(waits)
+        return [results[number] for number in range(len(works))]
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """The browser components: ES modules with no build step. Each is a folder with a `main.js` and a `style.css`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -14,8 +14,9 @@ def _loader() -> Callable[..., object]:
     return st.components.v2.component("loader", js=modules.loader(), isolate_styles=False)
 
 
-def mount(name: str, key: str, settings: Mapping[str, object], extras: Sequence[str] = ()) -> None:
-    _loader()(key=key, data=modules.component(name, settings, extras), on_told_change=lambda: None)
+def mount(name: str, key: str, settings: Mapping[str, object]) -> None:
+    data = modules.survey(settings) if name == "survey" else modules.component(name, settings)
+    _loader()(key=key, data=data, on_told_change=lambda: None)
 
 
 def told(key: str) -> Any:

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
@@ -77,9 +78,16 @@ def publish_views() -> None:
         publish(_kind_path(name), kind.folder)
 
 
-def view_of(kind: str) -> list[str]:
+def _view_of(kind: str) -> list[str]:
     paths = (f"{_kind_path(kind)}/view.{suffix}" for suffix in ("js", "css"))
     return [path for path in paths if path in release().files]
+
+
+def survey(setup: Mapping[str, Any]) -> dict[str, object]:
+    """The editor's styles go apart, since it gets a shadow root of its own."""
+    sheets = (release().files[f"{_COMPONENTS}/{name}.css"] for name in ("base", "editor/style"))
+    editor = {"editor": setup["editor"] | {"css": "\n".join(sheets)}} if "editor" in setup else {}
+    return component("survey", {**setup, **editor}, _view_of(setup["kind"]))
 
 
 def component(name: str, settings: Mapping[str, object], extras: Sequence[str] = ()) -> dict[str, object]:

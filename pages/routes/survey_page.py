@@ -40,7 +40,7 @@ def show(request: Request) -> Response:
     if study is None:
         return _notice("invalid", 404)
     setup = survey_setup.setup(study)
-    data = json.dumps(modules.component("survey", setup, modules.view_of(setup["kind"]))).replace("<", r"\u003c")
+    data = json.dumps(modules.survey(setup)).replace("<", r"\u003c")
     script = (
         f"{modules.loader()}\nstart({{ data: JSON.parse(document.scripts[0].text), parentElement: document.body }});"
     )

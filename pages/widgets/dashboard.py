@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from translab.pages.widgets import written_texts
 from translab.pages.widgets.frame import errors_as_messages
 from translab.pages.widgets.metric_buttons import metric_buttons
 from translab.pages.widgets.result_downloads import downloads
@@ -17,6 +18,8 @@ from translab.studies import screens
 from translab.studies.data import Data, Filter
 from translab.workflows import studies
 from translab.workflows.studies.exports import Subject
+
+_REPLAY = "Replay"
 
 
 def _views(data: Data, name: str, chosen: Filter) -> list[screens.View]:
@@ -62,13 +65,21 @@ def dashboard(subject: Subject) -> None:
     corpus = studies.corpus_of(subject.study) if subject.study else None
     owner = subject.title if subject.design else PurePath(subject.title).stem
     chosen, names = filters(subject.data, owner), list(screens.tabs(subject.data))
+    study, own = subject.study, subject.data.kind.analysis()
+    if study and own.writes:
+        names.insert(names.index(next(reversed(list(own.tabs)))), _REPLAY)
     *tabs, export = st.tabs([*names, "Export"], key="tab", bind="query-params")
     for name, tab in zip(names, tabs, strict=True):
         if tab.open:
             with tab, errors_as_messages():
+                if study and name == _REPLAY:
+                    written_texts.replay(study, subject.data.filtered(chosen))
+                    continue
                 _draw(Canvas(owner, subject.data, corpus), name, _views(subject.data, name, chosen))
                 if name == screens.QUALITY and corpus:
                     metric_buttons(corpus)
+                if study and (offer := screens.tabs(subject.data)[name].offers):
+                    written_texts.OFFERS[offer](study, subject.data)
     if export.open:
         with export:
             downloads(subject, chosen, owner)

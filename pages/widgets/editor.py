@@ -12,9 +12,12 @@ from translab.engine.models.catalogue import recommend
 from translab.engine.words import browser_word
 from translab.pages.components import mount, told
 from translab.records import StoredPrompt
+from translab.studies import wording
 from translab.workflows import corpora
 from translab.workflows.editor import errands, example, messages
 from translab.workflows.models import servers
+
+STRINGS = wording.strings(wording.SHARED, "en")["editor"]
 
 
 class Opened(NamedTuple):
@@ -68,6 +71,7 @@ def editor(
         "example": example.SENTENCES * has_example,
         "watched": [example.SENTENCES[0], example.WANTED.get(text.target_lang, "")] if has_example else ["", ""],
         "word": browser_word(),
+        "strings": STRINGS,
         "languages": named_languages(),
         "corpora": [[one.name, one.source_lang, one.target_lang, one.size] for one in offered],
         "memory": memory and {"corpus": memory.name, "latest": errands.memory_of(memory)[1][-MEMORY_SENTENCES:]},

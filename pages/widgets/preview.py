@@ -6,7 +6,6 @@ from collections.abc import Callable
 import streamlit as st
 
 from translab.pages.components import mount
-from translab.pages.routes import modules
 from translab.studies.spec import Spec
 from translab.workflows.studies.survey_setup import Setup
 
@@ -19,4 +18,4 @@ def preview(spec: Spec, settings_for: Callable[[str], Setup]) -> None:
             st.session_state["previews"] = st.session_state.get("previews", 0) + 1
     key = hashlib.sha1(f"{spec!r} {condition} {st.session_state.get('previews')}".encode()).hexdigest()
     with st.container(border=True):
-        mount("survey", key, settings_for(condition), modules.view_of(spec.kind))
+        mount("survey", key, settings_for(condition))

@@ -18,7 +18,8 @@ from translab.workflows.studies.exports import Subject
 def _data(subject: Subject, chosen: Filter, owner: str) -> None:
     shown, stored = len(subject.data.filtered(chosen).judgments), len(subject.data.judgments)
     options = ["Those that the screens show", "Everyone's, unfiltered"]
-    sizes = [counted(shown, "judgment"), f"{counted(stored, 'judgment')}; the column “included” marks those that count"]
+    kind = subject.data.kind
+    sizes = [counted(shown, kind.unit), f"{counted(stored, kind.unit)}; the column “included” marks those that count"]
     wanted = chosen if st.radio("Rows", options, captions=sizes, horizontal=True, key="rows") == options[0] else None
     ending = st.segmented_control("Format", list(WRITERS), default="csv", required=True, format_func=str.upper)
     is_prolific = bool(subject.study and studies.spec_of(subject.study).access == "prolific")
@@ -26,7 +27,14 @@ def _data(subject: Subject, chosen: Filter, owner: str) -> None:
     with st.container(horizontal=True):
         for unit in ("judgment", "participant"):
             content = partial(subject.table, unit, wanted, ending, ids)
-            download(f"{unit.capitalize()}s", content, owner, f"-{unit}s.{ending}", icon=":material/table:")
+            name = kind.unit if unit == "judgment" else unit
+            download(f"{name.capitalize()}s", content, owner, f"-{name}s.{ending}", icon=":material/table:")
+        if subject.study and kind.event:
+            # A key log can have more rows than a spreadsheet, and a download cannot report that.
+            own = "csv" if ending == "xlsx" else ending
+            download(
+                "Events", partial(subject.event_table, wanted, own), owner, f"-events.{own}", icon=":material/table:"
+            )
     st.caption(APOSTROPHES)
 
 
@@ -40,7 +48,10 @@ def _package(subject: Subject, study: studies.Study) -> None:
         return
     if study.state != "closed":
         say("The study is not closed. Its stimuli show the right answers, so keep them from participants.", "caution")
-    content = partial(packages.build, study, st.checkbox("Add comments and other free text, which may identify people"))
+    written = "the translations, the key log" if subject.data.kind.analysis().writes else "comments"
+    content = partial(
+        packages.build, study, st.checkbox(f"Add {written} and other free text, which may identify people")
+    )
     download("Package (ZIP)", content, study.name, "-package.zip", mime="application/zip", icon=":material/package_2:")
 
 

@@ -20,7 +20,7 @@ def _choice(study: studies.Study, kind: str, named: dict[str, scorers.StoredScor
 
     def choose() -> str:
         scorers.choose(study, chosen, kind)
-        jobs.score_study(study)
+        jobs.prepare_study(study)
         return f"The results now use {chosen} as {kind.upper()}."
 
     action_on(changed, f"scorer {study.id} {kind} {shown_id}", choose)

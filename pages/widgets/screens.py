@@ -102,7 +102,8 @@ class Canvas:
 
     def draw(self, screen: Screen, place: str = "", with_terms: bool = True) -> None:
         """`place` tells it from other screens with parts of the same titles."""
-        say(screen.finding, "finding")
+        if screen.finding:
+            say(screen.finding, "finding")
         # One container, so that a caution which comes or goes does not shift, and so reset, the charts below.
         with st.container(gap="xsmall"):
             for caution in screen.cautions:

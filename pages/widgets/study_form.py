@@ -8,7 +8,9 @@ import streamlit as st
 
 from translab.engine import InputError
 from translab.pages.widgets.forms import Form
+from translab.pages.widgets.pickers import pick_translator
 from translab.pages.widgets.study_tables import condition_table, conditions_from, question_table, questions_from
+from translab.pages.widgets.text import say
 from translab.studies import wording
 from translab.studies.kind import Translations
 from translab.studies.kinds import all_kinds, all_presets, kind_of
@@ -47,6 +49,8 @@ def _number(form: Form, label: str, start: Settings, name: str, **options: Any) 
 
 def _field(form: Form, start: Settings, name: str, shown: Shown) -> Any:
     default = getattr(start, name)
+    if shown.choices and isinstance(default, list):
+        return form(st.multiselect, shown.label, default, options=list(shown.choices), format_func=shown.choices.get)
     if shown.choices:
         options = list(shown.choices)
         return form(
@@ -79,12 +83,24 @@ def _design(form: Form, start: Spec, corpus: corpora.Corpus) -> Entered:
             )
             offered = reduce(Translations.without, own[name], offered)
     suggested = kind.suggest(offered)
-    systems = form(st.multiselect, kind.systems_label, suggested.pop("systems"), corpus.id, options=offered.names)
-    section = section.model_copy(update=suggested)
+    first_systems, section = suggested.pop("systems"), section.model_copy(update=suggested)
+    wide = {
+        name: shown
+        for name, shown in section.on_form().items()
+        if (isinstance(own[name], list) and shown.choices) or shown.is_model
+    }
+    for name, shown in wide.items():
+        languages = corpus.source_lang, corpus.target_lang
+        own[name] = (
+            pick_translator(*languages, f"study {corpus.id}") if shown.is_model else _field(form, section, name, shown)
+        )
+    options, systems = offered.names if kind.needs_systems else offered.machines, []
+    if options or kind.needs_systems:
+        systems = form(st.multiselect, kind.systems_label, first_systems, corpus.id, options=options)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         people = _number(form, "Participants", start, "participants", width=150)
         for name, shown in section.on_form().items():
-            if not shown.is_translation:
+            if not shown.is_translation and name not in wide:
                 own[name] = _field(form, section, name, shown)
     return {"systems": systems, "participants": people, kind.section: own}
 
@@ -115,7 +131,7 @@ def _entries(form: Form, start: Spec, corpus: corpora.Corpus) -> Entered:
         if start.has_attention_checks:
             checks = _number(form, "Attention checks", start, "attention_checks", width=200, help=hint)
     hint = "Quotation marks, dashes, spacing and HTML entities often give the human away."
-    uniform = form(st.toggle, "Show all translations in one typography", True, help=hint)
+    uniform = form(st.toggle, "Show all translations in one typography", start.uniform_typography, help=hint)
     return {"filters": filters, "context": context, "attention_checks": checks, "uniform_typography": uniform}
 
 
@@ -136,6 +152,8 @@ def _recruiting(form: Form, start: Spec) -> Entered:
     usual = wording.today(folder, settings["language"])
     settings["title"] = form(st.text_input, _LABELS["title"], usual.title)
     settings["consent"] = form(st.text_area, _LABELS["consent"], usual.consent, height=170)
+    if notice := usual.screen.get("consent_notice"):
+        say(f"This always follows it: {notice}", "note")
     st.caption("Texts and questions that you have changed stay as they are when you choose another language.")
     return settings
 
@@ -166,6 +184,6 @@ def study_form(form: Form, corpus: corpora.Corpus) -> Spec:
     # Read only now, so that a mistake in one table does not take the rest of the form off the page.
     settings |= {side: questions_from(rows, _SIDES[side]) for side, rows in asked.items()}
     settings["conditions"] = conditions_from(conditions)
-    if not settings["systems"]:
+    if not settings["systems"] and kind_of(start).needs_systems:
         raise InputError("Choose the translations to show.")
     return parse_spec(settings)

@@ -40,7 +40,8 @@ def anonymous(data: Data, spec: Spec, scrub: Scrub, free_text: bool) -> Data:
         frame.drop(columns=list(_IDENTIFYING), errors="ignore").assign(participant=frame["participant"].map(numbers))
         for frame in (data.people, data.judgments)
     )
-    questions = [one for one in (*spec.before, *spec.after) if free_text or one.type != "text"]
+    scrubbed = {one.id: one for one in (*spec.before, *spec.after)}
+    questions = [scrubbed.get(one.id, one) for one in data.questions if free_text or one.type != "text"]
 
     def public(answers: dict[str, Any]) -> dict[str, Any]:
         told = ((one, answers[one.id]) for one in questions if one.id in answers)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from translab.reports.scored_texts import SCORER_NAMES
 from translab.studies.data import Data
-from translab.studies.package.manifest import JUDGMENTS, STIMULI
+from translab.studies.package.manifest import EVENTS, JUDGMENTS, STIMULI
 from translab.studies.questions import Question
 
 _LABELS = {name: f"The entry's {name} in the corpus; empty if it has none." for name in ("document", "domain", "part")}
@@ -26,6 +26,11 @@ _PERSON = {
     "position": "The item's place in the participant's survey, from 1, counting practice and attention checks.",
     "milliseconds": "How long the item was in view.",
 }
+_EVENT = {
+    "stream": "One load of the page. A participant who reloads, or opens another tab, has several.",
+    "sequence": "The event's number in its item and stream, from 0. A gap shows that one was lost.",
+    "time": "Milliseconds since the participant's first event, by their browser's clock.",
+}
 _BY_FILE = {
     STIMULI: {
         "item": "The item's number. It has a row for each of its translations.",
@@ -38,9 +43,11 @@ _BY_FILE = {
         "system": "The translation's name, which participants never saw.",
         "human": "1 for a human translation, else 0.",
         "text": "The translation, as shown.",
+        "first": "The first suggestion of the study's model.",
         **{kind: f"{name} of the text; empty if it has no score." for kind, name in SCORER_NAMES.items()},
     },
     "shown.csv": {
+        "treatment": "The way in which the participant worked on the item.",
         "item": f"The item, as numbered in {STIMULI}.",
         "shown#": f"Which of the item's translations, as numbered in {STIMULI}, stood in place # on the screen.",
     },
@@ -48,7 +55,7 @@ _BY_FILE = {
         "condition": "The condition; empty if the study has only one.",
         "name": "What the figure is of.",
         "value": "The figure, from the included participants.",
-        "low": "The lower end of its 95% interval, which is two-way cluster-robust; empty with too few answers.",
+        "low": "The lower end of its 95% interval, as the report's methods describe it; empty with too few answers.",
         "high": "The upper end.",
     },
 }
@@ -76,7 +83,8 @@ def codebook(data: Data, columns: Mapping[str, Iterable[str]]) -> Sequence[dict[
         f"q_{one.id}": f"The answer to “{one.text}”{', as a JSON list' * (one.type == 'multiple')}. {answers_to(one)}"
         for one in data.questions
     }
-    by_file = {**_BY_FILE, JUDGMENTS: dict(data.kind.analysis().columns)}
+    own = data.kind.analysis()
+    by_file = {**_BY_FILE, JUDGMENTS: dict(own.columns), EVENTS: _EVENT | dict(own.event_columns)}
     return [
         {"file": file, "column": name, "meaning": _meaning(name, _PERSON | _LABELS | asked | by_file.get(file, {}))}
         for file, names in columns.items()

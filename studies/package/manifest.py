@@ -9,6 +9,7 @@ from translab.studies.methods_text import Conduct
 from translab.studies.screening import Screened
 
 MANIFEST, STUDY_FILE, JUDGMENTS, STIMULI = "translab-package.json", "study.toml", "judgments.csv", "stimuli.csv"
+EVENTS = "events.csv"
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")]
 

@@ -48,8 +48,10 @@ reproduce <- function(headline, mixed_model) {
 
   apart <- any(published$condition != "")
   found <- do.call(rbind, lapply(unique(judgments$condition), function(name) {
-    cbind(condition = if (apart) name else "", headline(judgments[judgments$condition == name, ]))
+    own <- headline(judgments[judgments$condition == name, ])
+    if (!is.null(own)) cbind(condition = if (apart) name else "", own)
   }))
+  if (is.null(found)) stop("There are too few answers for a headline figure.")
   print(found, digits = 4, row.names = FALSE)
   write.csv(found, "reproduced.csv", row.names = FALSE, na = "")
   in_order <- function(table) table[order(table$condition, table$name, table$value, method = "radix"), ]

@@ -17,7 +17,9 @@ _SHARED = {
     "Questionnaire": Tab(
         questionnaire.summary, applies=lambda data: bool(data.questions), measures=questionnaire.measures
     ),
-    QUALITY: Tab(quality.of_systems, applies=lambda data: data.quality is not None, about="corpus"),
+    QUALITY: Tab(
+        quality.of_systems, applies=lambda data: data.quality is not None and len(data.texts) > 0, about="corpus"
+    ),
     "Entries": Tab(entries.at_launch, applies=lambda data: bool(data.screening), about="corpus"),
 }
 

@@ -89,7 +89,9 @@ def parts(data: Data, label: str, measures: Measures, groups: Groups, found: Con
     frame, subset, several = data.judgments, data.kind.analysis().subset, len(measures.by_name) > 1
     estimates, differences = found.estimates[:_MOST_ROWS], found.differences[:_MOST_ROWS]
     size = (
-        f"n = {counted(len(found.rows), 'participant')}." if measures.of_people else sample_size(frame.iloc[found.rows])
+        f"n = {counted(len(found.rows), 'participant')}."
+        if measures.of_people
+        else sample_size(frame.iloc[found.rows], data.kind.unit)
     )
 
     def behind(row: Figures) -> Subset:

@@ -2,10 +2,10 @@
 
 from translab.reports import charts
 from translab.reports.parts import Figure, Screen
-from translab.studies.planner import ASSUMPTIONS, Plan
+from translab.studies.planner import Plan
 
 
 def plan_screen(plan: Plan, power: float) -> Screen:
     return Screen(
-        plan.advice, [Figure("Power by number of participants", charts.power(plan.curve, power), ASSUMPTIONS)]
+        plan.advice, [Figure("Power by number of participants", charts.power(plan.curve, power), plan.assumptions)]
     )

@@ -15,6 +15,7 @@ from typing import Any, Literal
 from translab.studies.questions import Question
 
 SHARED = Path(__file__).parent
+_FROZEN_QUESTIONS: tuple[Literal["item", "added"], ...] = ("item", "added")
 
 
 @cache
@@ -37,7 +38,7 @@ def _merged(shared: dict[str, Any], own: dict[str, Any], table: str) -> dict[str
     return shared.get(table, {}) | own.get(table, {})
 
 
-def questions(folder: Path, language: str, where: Literal["before", "item", "after"]) -> list[Question]:
+def questions(folder: Path, language: str, where: Literal["before", "item", "added", "after"]) -> list[Question]:
     own = _read(folder / "questions.toml")
     definitions = _merged(_read(SHARED / "questions.toml"), own, "questions")
     texts = _merged(strings(SHARED, language), strings(folder, language), "questions")
@@ -64,6 +65,7 @@ class StudyWording:
     prompt: str
     example: dict[str, Any]
     item: list[Question]  # asked about each item
+    added: list[Question]  # from which its kind makes further steps
     screen: dict[str, str]
 
     @property
@@ -73,22 +75,27 @@ class StudyWording:
 
 
 def _screen(folder: Path, language: str) -> dict[str, str]:
-    return _merged(strings(SHARED, language), strings(folder, language), "screen")
+    """A kind whose strings have an `editor` table, even an empty one, also gets the editor's."""
+    shared, own = strings(SHARED, language), strings(folder, language)
+    return (_merged(shared, own, "editor") if "editor" in own else {}) | _merged(shared, own, "screen")
 
 
 def freeze(folder: Path, language: str) -> str:
     """As JSON. The questionnaires are left out, as they are among a study's settings."""
     texts = {name: strings(folder, language)[name] for name in ("title", "consent", "prompt", "example")}
-    item = [question.model_dump(exclude_defaults=True) for question in questions(folder, language, "item")]
-    return json.dumps(texts | {"item": item, "screen": _screen(folder, language)})
+    asked = {
+        where: [question.model_dump(exclude_defaults=True) for question in questions(folder, language, where)]
+        for where in _FROZEN_QUESTIONS
+    }
+    return json.dumps(texts | asked | {"screen": _screen(folder, language)})
 
 
 @lru_cache(maxsize=64)
 def thaw(frozen: str, folder: Path, language: str) -> StudyWording:
     """Only messages that did not exist at the launch come from today's wording."""
     words = json.loads(frozen)
-    item = [Question(**question) for question in words.get("item", [])]
-    return StudyWording(**words | {"item": item, "screen": _screen(folder, language) | words["screen"]})
+    asked = {where: [Question(**question) for question in words.get(where, [])] for where in _FROZEN_QUESTIONS}
+    return StudyWording(**words | asked | {"screen": _screen(folder, language) | words["screen"]})
 
 
 def today(folder: Path, language: str) -> StudyWording:

@@ -9,7 +9,7 @@ from translab.engine import InputError
 from translab.engine.languages import named_languages, text_attributes
 from translab.engine.words import browser_word
 from translab.pages.routes import modules
-from translab.pages.widgets.editor import limits
+from translab.pages.widgets.editor import STRINGS, limits
 from translab.workflows.editor import errands
 from translab.workflows.editor.messages import MESSAGE
 
@@ -72,7 +72,10 @@ class Editor:
         release = modules.release()
         css = release.files["pages/components/base.css"] + release.files["pages/components/editor/style.css"]
         self.page.reload()
-        self.page.evaluate(SCRIPT, {"base": f"/modules/{release.version}", "css": css, "word": browser_word(), **what})
+        self.page.evaluate(
+            SCRIPT,
+            {"base": f"/modules/{release.version}", "css": css, "word": browser_word(), "strings": STRINGS, **what},
+        )
 
     def open(self, stored=None, **changed):
         """The whole playground, after these records were put into the browser's storage."""

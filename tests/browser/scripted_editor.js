@@ -1,9 +1,12 @@
 // The editor's own parts, with the test's functions in place of the server. scripted.py evaluates this in a blank page.
-async ({ base, css, word, mode, settings }) => {
+async ({ base, css, word, strings, mode, settings }) => {
   const load = (name) => import(`${base}/pages/components/${name}.js`);
-  const own = ["connection", "draft", "library", "playground", "sentence", "words"].map((name) => `editor/${name}`);
+  const own = ["connection", "draft", "library", "playground", "sentence", "strings", "words"].map(
+    (name) => `editor/${name}`,
+  );
   const parts = Object.assign({}, ...(await Promise.all(["dom", "store", ...own].map(load))));
   parts.setWordPattern(word);
+  parts.setStrings(strings);
   const root = parts.shadowIn(document.body, css);
 
   const socket = {

@@ -37,20 +37,7 @@ def typed_together(translator):
     asked = [
         (source, Constraint(text[:end])) for source, text in zip(ENGLISH, GERMAN, strict=True) for end in (0, 9, 40)
     ]
-    running = {at: translator.open(source).suggesting(fixed, 1, False, ()) for at, (source, fixed) in enumerate(asked)}
-    found = {}
-    with translator.running():
-        while running:
-            waits = []
-            for at, work in list(running.items()):
-                try:
-                    waits.append(next(work))
-                except StopIteration as done:
-                    found[at] = done.value
-                    del running[at]
-            if waits:
-                translator.serve(waits)
-    return found
+    return translator.together([translator.open(source).suggesting(fixed, 1, False, ()) for source, fixed in asked])
 
 
 @pytest.mark.parametrize(

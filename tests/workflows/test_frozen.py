@@ -64,7 +64,7 @@ def test_a_study_with_highlights_opens_only_when_it_has_them(translab, tiny_mode
     study = launch(conditions=[{"name": "untrained"}, *TRAINED["conditions"]])
     assert Person(study).join()["status"] == translab("study", "list", "--json")[0]["state"] == "preparing"
     jobs.prepare_waiting_studies()
-    until_jobs(lambda: not jobs.is_scoring(study.corpus_id))
+    until_jobs(lambda: not jobs.is_preparing(study.corpus_id))
     assert Person(study).finish()["status"] == "done"
 
 

@@ -173,7 +173,7 @@ def test_prompts_reach_the_methods_paragraph_and_later_scoring(translab, lab, wr
     translab("score", "corpus", "--model", MODEL, *scoring)
     study = launch(systems=["mt"])
     Person(study).finish()
-    (settings,) = jobs.scoring_needed(study)
+    (settings,) = jobs.needed_by(study)
     assert (settings.kind, settings.prompt.text) == ("ppl_nmt", "Judge:\n{source}")
     translab("servers", "remove", "lab")
     translab("study", "results", study.name, "--report", tmp_path / "r.html")
@@ -209,7 +209,7 @@ def test_a_guest_cannot_set_the_prompt():
     request = {"id": 1, "action": "suggest", "model": MODEL, "source_lang": "en", "target_lang": "de"}
     for extra in ({"prompt": {"text": "{source}", "context": 0, "examples": []}}, {"context": ["a"]}):
         with pytest.raises(InputError, match="cannot change"):
-            link.check(ModelRequest(**request | extra))
+            link.checked(ModelRequest(**request | extra))
 
 
 def test_a_real_server_translates_and_continues_but_does_not_score(translab, llama_server):  # noqa: F811

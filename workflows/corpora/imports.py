@@ -1,6 +1,6 @@
 """Bringing texts in. They are written in short hidden batches and then published, so nobody waits or sees half."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
@@ -102,11 +102,13 @@ def store(
     *,
     demo: bool = False,
     made_with: Mapping[str, MadeWith | None] = {},
+    once_written: Callable[[int], None] = lambda corpus_id: None,
 ) -> Corpus:
     name = _check_name(name)
     corpora.check_room(name, [], [*texts.humans, *texts.systems])
     with _hidden(standard_tag(source_lang), standard_tag(target_lang), len(texts.sources), demo) as corpus_id:
         _write(corpus_id, texts, made_with, with_entries=True)
+        once_written(corpus_id)
         while not corpus_rows.publish(corpus_id, name):
             _check_name(name)
     return corpora.get(name)

@@ -2,11 +2,13 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from translab.corpus.sheets import Texts
 from translab.db import scores
 from translab.db.connection import writing
 from translab.db.locks import lock
+from translab.db.studies import freeze_model
 from translab.engine import InputError
 from translab.studies.kinds import all_kinds
 from translab.studies.study_files import parse_spec
@@ -20,7 +22,7 @@ CORPUS = "Demo"
 
 
 def corpus() -> corpora.Corpus | None:
-    return next((one for one in corpora.all_corpora() if one.demo), None)
+    return next((one for one in reversed(corpora.all_corpora()) if one.demo), None)  # others derive from it
 
 
 def add() -> list[studies.Study]:
@@ -54,15 +56,25 @@ def _build() -> list[studies.Study]:
     for kind in all_kinds().values():
         if kind.demo:
             spec = parse_spec({**kind.demo.settings, "kind": kind.name, "corpus": CORPUS, "seed": 1})
-            launched.append(studies.launch(spec))
+            launched.append(_with_model(studies.launch(spec), snapshot["systems"]))
             simulate_participants(launched[-1], kind.demo.people, kind.demo.skill)
     return launched
+
+
+def _with_model(study: studies.Study, systems: list[dict[str, Any]]) -> studies.Study:
+    """The snapshot has the model's translations, so nothing is downloaded."""
+    if use := studies.spec_of(study).model_use:
+        own = next(one for one in systems if one["made_with"] and one["made_with"]["model"] == use.model)
+        firsts = {number: own["texts"][item["line"] - 1] for number, item in studies.items_of(study).items()}
+        freeze_model(study.id, own["made_with"], firsts)
+    return studies.current(study)
 
 
 def remove() -> None:
     """Every study of the demo's corpus is a demo study, and goes with it."""
     with lock("demo"), writing():
-        if own := corpus():
-            corpora.check_idle(own)
+        for own in corpora.all_corpora():
+            if own.demo:
+                corpora.check_idle(own)
         leftovers.hide_demo()
     leftovers.clear()

@@ -5,6 +5,7 @@ the further a machine translation is from it.
 """
 
 import random
+import time
 from typing import Any
 
 from rapidfuzz.distance import Indel
@@ -14,6 +15,7 @@ from translab.studies.kinds import kind_of
 from translab.workflows import corpora, studies
 from translab.workflows.server import access
 from translab.workflows.studies import survey
+from translab.workflows.studies.visits import Event
 
 
 def _questions(step: View, rng: random.Random) -> dict[str, Any]:
@@ -46,13 +48,19 @@ def simulate_participants(study: studies.Study, count: int, mean_skill: float) -
     for _ in range(count):
         visit = survey.Visit(study=study.link_key, token=access.new_token())
         reply, skill = survey.exchange(visit), rng.gauss(mean_skill, 0.6)
+        pace, clock = rng.lognormvariate(0, 0.25) if kind.event else 1, 1000 * time.time()
         while reply["status"] == "active":
-            visit.answers = [
-                survey.Answer(
-                    step=step["id"], response=respond(step, skill), milliseconds=int(rng.lognormvariate(9.6, 0.4))
-                )
-                for step in reply["steps"]
-                if step["id"] not in reply["answered"]
-            ]
+            visit.answers, visit.events = [], []
+            for step in (step for step in reply["steps"] if step["id"] not in reply["answered"]):
+                response, milliseconds = respond(step, skill), rng.lognormvariate(9.6, 0.4)
+                wanted = references.get(step.get("source", ""))
+                if wanted and (worked := kind.simulate_events(step, wanted, pace, rng)):
+                    response, milliseconds = worked.answer, worked.events[-1][0]
+                    visit.events += [
+                        Event(step=step["id"], stream="simulated", sequence=number, time=clock + at, content=content)
+                        for number, (at, content) in enumerate(worked.events)
+                    ]
+                visit.answers.append(survey.Answer(step=step["id"], response=response, milliseconds=int(milliseconds)))
+                clock += milliseconds
             reply = survey.exchange(visit, simulated=True)
             assert not reply.get("rejected"), "simulated answers must fit the survey"

@@ -1,7 +1,5 @@
 """Links that open the playground, and nothing else, within stated limits."""
 
-import time
-from collections import defaultdict, deque
 from dataclasses import dataclass
 
 from translab.db import editor
@@ -9,17 +7,13 @@ from translab.engine import InputError
 from translab.engine.languages import standard_tag
 from translab.engine.models.downloads import check_exists
 from translab.workflows.editor import example
+from translab.workflows.editor.allowances import Allowance
 from translab.workflows.editor.messages import Choice, Message, ModelRequest
 from translab.workflows.models import servers
 from translab.workflows.models.names import locate
 from translab.workflows.server.access import base_url, new_token, token_hash
 
 MOST_BEAMS = 4
-
-# A link has a seat for each person. Its requests are counted by seat, so that connecting anew gains nothing.
-Seat = tuple[int, int]
-_taken: set[Seat] = set()
-_recent: dict[Seat, deque[float]] = defaultdict(deque)  # when the latest requests came
 
 
 @dataclass
@@ -50,10 +44,10 @@ class Link:
     terms: Terms
     expires_at: float
 
-    def check(self, message: Message) -> None:
+    def checked(self, message: Message) -> Message:
         terms = self.terms
         if not isinstance(message, Choice):
-            return
+            return message
         if message.model not in terms.models or (message.source_lang, message.target_lang) != (
             terms.source_lang,
             terms.target_lang,
@@ -73,26 +67,11 @@ class Link:
                     f"This link allows {terms.characters:,} characters in a sentence, "
                     f"and {3 * terms.characters:,} in its translation."
                 )
+        return message
 
-    def take_seat(self) -> Seat | None:
-        seat = min({(self.id, number) for number in range(self.terms.people)} - _taken, default=None)
-        if seat:
-            _taken.add(seat)
-        return seat
-
-    def seconds_to_wait(self, seat: Seat) -> float:
-        """0 if a request may be made now, in which case it is counted."""
-        times, now = _recent[seat], time.monotonic()
-        while times and times[0] <= now - 60:
-            times.popleft()
-        if len(times) >= self.terms.per_minute:
-            return times[0] + 60 - now
-        times.append(now)
-        return 0
-
-
-def leave(seat: Seat) -> None:
-    _taken.discard(seat)
+    @property
+    def allowance(self) -> Allowance:
+        return Allowance(self.id, self.terms.people, self.terms.per_minute)
 
 
 def invite(terms: Terms, days: int) -> str:

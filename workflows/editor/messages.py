@@ -59,6 +59,7 @@ class ModelRequest(Choice):
     prompt: RequestPrompt | None = None
     context: list[str] = Field([], max_length=MAX_CONTEXT)  # the sources before this one
     reference: str = ""  # what the simulated user wants, for "watch"
+    revision: str | None = None  # that a study has frozen
 
 
 class Counts(BaseModel):

@@ -209,6 +209,8 @@ class RequestScheduler:
         elif (translator := self._models.translator(request)) is None:
             pending.due = time.monotonic() + _PROGRESS_SECONDS
             self._tell(pending, {"loading": self._models.progress(request.model)})
+        elif request.revision and request.revision != translator.identity["revision"]:
+            raise engine.ModelError(f"{request.model} has changed since the study was launched. Clone the study.")
         else:
             translator.kept_sentences, pending.translator = 2 * len(self._clients), translator
             if request.action != "load":

@@ -25,11 +25,13 @@ from translab.workflows import corpora, studies
 from translab.workflows.errors import USER_ERRORS
 from translab.workflows.jobs.outcomes import ModelOutcome, Outcome
 from translab.workflows.jobs.runs import Run
-from translab.workflows.jobs.settings import JOB_TYPES, JobSettings, ScoreSettings
+from translab.workflows.jobs.settings import JOB_TYPES, JobSettings, PrepareSettings, ScoreSettings, TrySettings
 from translab.workflows.server import children
-from translab.workflows.studies import scorers
+from translab.workflows.studies import readiness, scorers
 
 __all__ = ["JOB_TYPES", "Job"]
+
+PREPARING = (ScoreSettings.job_type, PrepareSettings.job_type)
 
 _RETRIES = 2
 _STARTING_SECONDS = 60
@@ -191,9 +193,9 @@ def _run(job: Job, team: Team, show: Callable[[int, int], None]) -> Outcome:
     return outcome
 
 
-def scoring_needed(study: studies.Study) -> list[ScoreSettings]:
-    """The jobs that would score what the study's scorers have not seen."""
-    return [
+def needed_by(study: studies.Study) -> list[JobSettings[Any]]:
+    """The jobs that would freeze the study's model, and score what its scorers have not seen."""
+    scoring = [
         ScoreSettings(
             model=scorer.model,
             kind=scorer.kind,
@@ -203,20 +205,28 @@ def scoring_needed(study: studies.Study) -> list[ScoreSettings]:
         )
         for scorer in scorers.scoring_left(study)
     ]
+    return [*[PrepareSettings(study=study.id)] * readiness.lacks_model(study), *scoring]
 
 
-def score_study(study: studies.Study) -> None:
+def trial_for(check: studies.Check) -> TrySettings | None:
+    if (use := check.spec.model_use) is None or check.problem:
+        return None
+    chosen = {"model": use.model, "beams": use.beams, "precision": use.precision, "assist": use.assist}
+    return TrySettings.model_validate(chosen | {"lines": check.lines, "interactive": bool(use.protocols)})
+
+
+def prepare_study(study: studies.Study) -> None:
     """A like job that is running does not count, since it may have begun before the study."""
-    for settings in scoring_needed(study):
+    for settings in needed_by(study):
         _launch(_add(studies.corpus_of(study), settings))
 
 
-def is_scoring(corpus_id: int) -> bool:
-    return any((job.corpus_id, job.kind) == (corpus_id, ScoreSettings.job_type) for job in jobs.running())
+def is_preparing(corpus_id: int) -> bool:
+    return any(job.corpus_id == corpus_id and job.kind in PREPARING for job in jobs.running())
 
 
 def prepare_waiting_studies() -> None:
-    """For those whose scoring never began, or has stopped."""
+    """For those whose preparation never began, or has stopped."""
     for study in studies.all_studies():
-        if not is_scoring(study.corpus_id) and studies.shown_state(study) == "preparing":
-            score_study(study)
+        if not is_preparing(study.corpus_id) and studies.shown_state(study) == "preparing":
+            prepare_study(study)

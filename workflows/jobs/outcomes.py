@@ -42,6 +42,13 @@ class SimulateOutcome(ModelOutcome):
     metric_signatures: dict[str, str]
 
 
+class TryOutcome(ModelOutcome):
+    source: str
+    translation: str
+    correction_seconds: float | None  # for one person alone; None if nobody will correct
+    people: int | None  # who can work at once
+
+
 class FineTuneOutcome(Training, Outcome):
     folder: str
 

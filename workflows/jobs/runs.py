@@ -39,13 +39,15 @@ class Run:
     record_revision: Callable[[str], None]
     server: servers.Served | None = None
 
-    def translator(self, settings: TranslateSettings | SimulateSettings) -> Translator | ServedTranslator:
+    def translator(
+        self, settings: TranslateSettings | SimulateSettings, on_cpu: str = "float32"
+    ) -> Translator | ServedTranslator:
         model, device, precision = settings.model, settings.device, settings.precision
         if servers.is_served(model):
             from translab.engine.served import ServedTranslator
 
             return self._load(ServedTranslator, self._served(model, device, precision), settings.prompt)
-        loader = partial(engine.Translator.load, device=device, precision=precision, on_cpu="float32")
+        loader = partial(engine.Translator.load, device=device, precision=precision, on_cpu=on_cpu)
         return self._load(loader, [locate(model)], settings.prompt)
 
     def scorer(self, settings: ScoreSettings) -> Scorer | ServedScorer:

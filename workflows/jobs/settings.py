@@ -18,6 +18,7 @@ from translab.workflows.jobs.outcomes import (
     QualityOutcome,
     SimulateOutcome,
     TranslateOutcome,
+    TryOutcome,
 )
 
 
@@ -124,6 +125,39 @@ class FineTuneSettings(JobSettings[FineTuneOutcome]):
         return Recipe(self.lora, self.epochs, self.learning_rate, self.batch_size, self.max_tokens, self.validation)
 
 
+class PrepareSettings(JobSettings[ModelOutcome]):
+    job_type = "prepare"
+    doing = "Preparing a study's texts"
+    work = "translab.workflows.jobs.study_models:prepare"
+
+    study: int
+
+
+class TrySettings(JobSettings[TryOutcome]):
+    job_type = "try"
+    doing = "Trying the model"
+    work = "translab.workflows.jobs.study_models:try_model"
+
+    model: str
+    lines: list[int]  # of the entries to try it on
+    beams: int = 1
+    precision: str | None = None
+    assist: bool = False
+    interactive: bool = True
+
+    @property
+    def title(self) -> str:
+        return f"Trying {self.model}"
+
+
+class SimulateStudySettings(JobSettings[ModelOutcome]):
+    job_type = "simulate-study"
+    doing = "Simulating a user on the participants' translations"
+    work = "translab.workflows.jobs.study_models:simulate"
+
+    study: int
+
+
 class CountSettings(JobSettings[CountOutcome]):
     job_type = "count"
     doing = "Counting words"
@@ -155,6 +189,9 @@ JOB_TYPES: dict[str, type[JobSettings[Any]]] = {
         ScoreSettings,
         SimulateSettings,
         FineTuneSettings,
+        PrepareSettings,
+        TrySettings,
+        SimulateStudySettings,
         CountSettings,
         EvaluateSettings,
         CometSettings,

@@ -44,7 +44,7 @@ def running() -> Iterator[None]:
         leftovers.finish_interrupted()
         from translab.workflows import jobs
         from translab.workflows.corpora import imports  # noqa: F401 - slow to import, and the first participant should not wait
-        from translab.workflows.studies import exports  # noqa: F401 - slow to import, and the first participant should not wait
+        from translab.workflows.studies import exports, summaries  # noqa: F401 - slow to import, and the first participant should not wait
 
         gc.freeze()  # the libraries live as long as the server, and would make every full collection slow
         with suppress(*USER_ERRORS):
@@ -52,6 +52,8 @@ def running() -> Iterator[None]:
             jobs.prepare_waiting_studies()
         while not stopping.wait(_TIDY_SECONDS):
             leftovers.finish_interrupted()
+            with suppress(*USER_ERRORS):
+                summaries.keep_up()
 
     reply_at_once()
     interpreter.favour_participants()

@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -19,15 +19,17 @@ from translab.studies.design import Design, build_design, entries_needed
 from translab.studies.kind import Kind, Translations
 from translab.studies.kinds import kind_of
 from translab.studies.screening import Giveaway, Screening, giveaways, screen
-from translab.studies.spec import MAX_PARTICIPANTS, Spec
+from translab.studies.spec import MAX_PARTICIPANTS, ModelUse, Spec
 from translab.studies.study_files import with_option_ids
 from translab.studies.wording import freeze
 from translab.workflows import corpora
+from translab.workflows.models import servers
 from translab.workflows.server import access, leftovers
-from translab.workflows.studies import scorers
+from translab.workflows.studies import readiness, scorers
 from translab.workflows.studies.frozen import freeze_systems, items_of, spec_of, systems_of
 
 if TYPE_CHECKING:
+    from translab.reports.parts import Screen
     from translab.studies.planner import Plan
 
 __all__ = ["Study", "all_studies", "items_of", "spec_of"]
@@ -35,6 +37,7 @@ __all__ = ["Study", "all_studies", "items_of", "spec_of"]
 Systems = Sequence[corpora.System] | None  # as a study has frozen them; None for the corpus's of today
 
 _ROWS_PER_WRITE = 200
+_TRIED_ENTRIES = 16
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,15 @@ class Check:
     needed: int
     giveaways: list[Giveaway]
     problem: str | None  # why it cannot launch
+    about_design: Screen | None
+    lines: list[int]  # of some entries that a model would have to translate
+
+    def screen(self) -> Screen:
+        from translab.studies.screens.entries import check_screen
+
+        entries = check_screen(self.screening.rows(), self.giveaways)
+        own = self.about_design
+        return replace(own, parts=[*own.parts, *entries.parts]) if own else entries
 
 
 def get(name: str) -> Study:
@@ -106,23 +118,36 @@ def _screened(
     return spec, screen(spec, entries.values(), spec.shown_systems, text_rules), entries
 
 
+def check_model(use: ModelUse) -> None:
+    """What can be told without loading it."""
+    if not servers.is_served(use.model):
+        return
+    if use.protocols and (reason := servers.served(use.model).abilities.refusal("continue")):
+        raise InputError(f"{use.model} cannot work in the editor. {reason}")
+    if use.beams > 1 or use.precision or any(one.name == "segment" for one in use.protocols.values()):
+        raise InputError(f"{use.model} is served, so it can keep no segments, and has no beam width or precision.")
+
+
 def _design(spec: Spec, screening: Screening, entries: dict[int, Entry], text_rules: int = TEXT_RULES) -> Design:
     if spec.highlights and not scores.scorers(corpora.get(spec.corpus).id):
         raise InputError(f"Highlights need perplexities. Score {spec.corpus} with a model first.")
+    if use := spec.model_use:
+        check_model(use)
     return build_design(kind_of(spec), spec, screening.kept, entries, text_rules)
 
 
 def check(spec: Spec) -> Check:
     spec, screening, entries = _screened(spec)
     try:
-        _design(spec, screening, entries)
-        problem = None
+        design, problem = _design(spec, screening, entries), None
     except InputError as error:
-        problem = str(error)
+        design, problem = None, str(error)
+    about = kind_of(spec).analysis().about_design(spec, design) if design and kind_of(spec).uses_editor else None
+    lines = [item["line"] for item in design.items[:_TRIED_ENTRIES]] if design else []
     humans = spec.humans(translations(corpora.get(spec.corpus)).humans)
     machines = [name for name in spec.systems if name not in humans]
     cues = [cue for human in humans for cue in giveaways(spec, screening.kept, human, machines)]
-    return Check(spec, screening, entries_needed(spec), cues, problem)
+    return Check(spec, screening, entries_needed(spec), cues, problem, about, lines)
 
 
 def draft_design(spec: Spec, text_rules: int = TEXT_RULES, frozen: Systems = None) -> tuple[Spec, Design]:
@@ -192,6 +217,8 @@ def add_places(study: Study, count: int) -> Study:
     before, stored = spec_of(study), items_of(study)
     larger = before.changed(participants=before.places + count)
     spec, design = draft_design(larger, study.text_rules, systems_of(study))
+    for item in stored.values():
+        item.pop("first", None)
     if design.items[: len(stored)] != list(stored.values()):
         raise InputError(
             "The corpus has changed since this study was launched, so its design cannot be continued. "
@@ -214,7 +241,7 @@ def set_state(study: Study, state: str) -> None:
 
 
 def shown_state(study: Study) -> str:
-    return "preparing" if study.state == "open" and not scorers.is_ready(study) else study.state
+    return "preparing" if study.state == "open" and not readiness.is_ready(study) else study.state
 
 
 def clone(study: Study, name: str) -> Study:

@@ -14,7 +14,7 @@ from translab.db.studies import Study
 from translab.studies.questions import is_expert
 from translab.studies.seating import Holders, Layout, idlest
 from translab.workflows.server.access import token_hash
-from translab.workflows.studies import abandoned_before, scorers, seats
+from translab.workflows.studies import abandoned_before, readiness, seats
 from translab.workflows.studies.frozen import spec_of
 from translab.workflows.studies.visits import Visit
 
@@ -63,7 +63,7 @@ def refusal(study: Study) -> str | None:
     """Why nobody new may begin."""
     if study.state != "open":
         return study.state
-    if not scorers.is_ready(study):
+    if not readiness.is_ready(study):
         return "preparing"
     places = spec_of(study).places
     return "full" if participants.count(study.id) >= places and len(_holders(study)) >= places else None
@@ -88,7 +88,7 @@ def seat(study: Study, person: Participant, responses: Mapping[str, Any]) -> int
     """A pause does not stop someone who has consented."""
     with writing():
         again = participants.find(study.id, person.token_hash)  # a second tab may have been first
-        if again is None or again.place is not None or study.state == "closed" or not scorers.is_ready(study):
+        if again is None or again.place is not None or study.state == "closed" or not readiness.is_ready(study):
             return again.place if again else None
         spec = spec_of(study)
         expert = is_expert(spec.before, responses.get("before", {})) if person.expert is None else bool(person.expert)

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from translab.db import events
+from translab.db import events, step_measures, studies
 from translab.db.participants import Participant
 from translab.db.studies import Study
 from translab.studies.kinds import kind_of
-from translab.studies.steps import Step
+from translab.studies.steps import Step, task_index
 from translab.workflows.studies.frozen import spec_of
+from translab.workflows.studies.summaries import SUMMARY
 from translab.workflows.studies.visits import Event
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ def store(study: Study, person: Participant, steps: Mapping[str, Step], sent: Se
                     events.StoredEvent(person.id, step.id, event.stream, event.sequence, event.time, content)
                 )
     events.add(fitting)
+    if step_measures.mark_stale(person.id, used, SUMMARY):
+        studies.touch(study.id)
     for reason, count in refused.items():
         logging.getLogger("translab").warning("%d events of P%d were not stored: %s.", count, person.id, reason)
 
@@ -59,4 +62,6 @@ def of_study(study: Study) -> pd.DataFrame:
     model = kind_of(spec_of(study)).event
     fields = list(model.model_fields) if model else []
     names = ["participant", "step", "stream", "sequence", "time", *fields]
-    return pd.DataFrame(dict(zip(names, events.of_study(study.id, fields), strict=True)))
+    frame = pd.DataFrame(dict(zip(names, events.of_study(study.id, fields), strict=True)), dtype=object)
+    positions = {step: task_index(step) + 1 for step in frame["step"].unique()}
+    return frame.assign(step=frame["step"].map(positions)).rename(columns={"step": "position"})

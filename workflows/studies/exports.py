@@ -1,12 +1,16 @@
 """What results are drawn from, and the files that they leave in."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import pandas as pd
+
 from translab.corpus.files import File
 from translab.corpus.reading import Reading
 from translab.db.studies import Study, places_added_late
+from translab.engine import InputError
 from translab.reports.parts import Rows, Section
 from translab.reports.publishing import Document
 from translab.studies import splits
@@ -19,7 +23,7 @@ from translab.studies.package import reading as packages
 from translab.studies.screens import all_sections
 from translab.studies.spec import Spec
 from translab.workflows import studies
-from translab.workflows.studies import results, tables
+from translab.workflows.studies import events, results, tables
 from translab.workflows.studies.frozen import shows, systems_of, wording_of
 
 DEMO_NOTICE = (
@@ -49,6 +53,7 @@ class Subject:
             wording_of(study).example_is_solved,
             places_added_late(study.id),
             {one.name: one.made_with for one in systems_of(study) if one.made_with and shows(study, one)},
+            json.loads(study.model or "null"),
         )
         # With the seed, a participant could work out the answers.
         spec = studies.spec_of(study).model_copy(update={} if study.state == "closed" else {"seed": None})
@@ -68,7 +73,10 @@ class Subject:
     @property
     def notices(self) -> list[str]:
         simulated = 0 if DEMO_NOTICE in self.remarks else int(self.data.judgments["simulated"].sum())
-        return [*self.remarks, *([f"{simulated:,} of these judgments are simulated."] if simulated else [])]
+        return [
+            *self.remarks,
+            *([f"{simulated:,} of these {self.data.kind.unit}s are simulated."] if simulated else []),
+        ]
 
     def checked(self, chosen: Filter) -> Filter:
         return splits.checked(self.data, chosen)
@@ -84,6 +92,20 @@ class Subject:
     def document(self, chosen: Filter) -> Document:
         notices = [*self.notices, self.data.filtered(chosen).scope]
         return Document(self.title, self.sections(chosen), notices, {"Methods": self.methods(chosen)})
+
+    def events(self, chosen: Filter | None) -> pd.DataFrame:
+        """Under a filter, the events of the rows that the results count. Without one, all, with those of warm-ups."""
+        if not (self.study and self.data.kind.event):
+            raise InputError(f"{self.title} logs no events.")
+        keys, frame = ["participant", "position"], events.of_study(self.study)
+        rows = (self.data if chosen is None else self.data.filtered(chosen)).judgments
+        about = rows[[name for name in (*keys, "mode", "entry") if name in rows]].astype(object)
+        frame = frame.astype({"position": object}).merge(about, on=keys, how="left" if chosen is None else "inner")
+        simulated = self.data.people.set_index("participant")["simulated"].astype(int)
+        return frame.assign(simulated=frame["participant"].map(simulated).astype("Int64"))
+
+    def event_table(self, chosen: Filter | None, file_format: str) -> bytes:
+        return tables.as_file(self.events(chosen), file_format)
 
     def table(
         self,

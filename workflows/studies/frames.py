@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from translab.corpus.sheets import LABELS
-from translab.db import corpora, participants, scores
+from translab.db import corpora, participants, scores, step_measures
 from translab.db.participants import Standing
 from translab.db.studies import Study, item_fields
 from translab.reports.inference import Level
@@ -22,8 +22,10 @@ from translab.studies.design import UNCOUNTED_ROLES
 from translab.studies.kinds import kind_of
 from translab.studies.questions import with_labels
 from translab.studies.spec import Spec
+from translab.studies.steps import all_questions, task_id
 from translab.workflows import studies
 from translab.workflows.corpora import DEMO_PROVENANCE
+from translab.workflows.studies import later_studies, summaries
 from translab.workflows.studies.automatic_scores import automatic_scores
 from translab.workflows.studies.frozen import systems_of, wording_of
 from translab.workflows.studies.texts import distinct_texts, scored_texts
@@ -39,7 +41,7 @@ _ABOUT_PERSON = ["participant", "group", "condition", "expert", "included", "fin
 class _Material:
     """What answers do not change."""
 
-    items: pd.DataFrame  # by item number: role, entry, characters, test_number, and the entry's labels
+    items: pd.DataFrame  # by item number: role, entry, source, characters, test_number, and the entry's labels
     shown: Ids  # [item, text] its row in `texts`; -1 in checks and practice
     texts: pd.DataFrame
 
@@ -66,19 +68,21 @@ def _material(study: Study) -> _Material:
     tested = (~stored["role"].isin(UNCOUNTED_ROLES)).to_numpy()
     stored["entry"] = stored["line"].astype(str)
     keys = ["entry", "source", "system", "text"]
-    long = pd.concat(
-        [
-            stored.loc[tested, ["entry", "source", f"systems[{place}]", f"texts[{place}]"]].set_axis(keys, axis=1)
-            for place in places
-        ]
-    )
+    by_place = [
+        stored.loc[tested, ["entry", "source", f"systems[{place}]", f"texts[{place}]"]].set_axis(keys, axis=1)
+        for place in places
+    ]
+    long = pd.concat(by_place) if by_place else pd.DataFrame(columns=keys, dtype=str)
     texts = distinct_texts(systems_of(study), long)
     shown = np.full((len(stored), len(places)), -1)
     shown[tested] = (
-        long.merge(texts[keys].reset_index(), on=keys, how="left")["index"].to_numpy().reshape(len(places), -1).T
+        long.merge(texts[keys].reset_index(), on=keys, how="left")["index"]
+        .to_numpy()
+        .reshape(len(places), tested.sum())
+        .T
     )
     characters = sum(stored[f"texts[{place}]"].str.len() for place in places)
-    items = stored[["role", "entry"]].assign(characters=characters, test_number=tested.cumsum())
+    items = stored[["role", "entry", "source"]].assign(characters=characters, test_number=tested.cumsum())
     return _Material(items.join(entry_labels(study, stored["line"].tolist())), shown, texts)
 
 
@@ -105,9 +109,23 @@ def _answers(study: Study, material: _Material, texts: pd.DataFrame) -> ItemAnsw
         if question.option_ids:
             frame[question.id] = frame[question.id].map(question.shown, na_action="ignore")
     codes, distinct = pd.factorize(frame["order"])
-    orders = np.array([json.loads(order) for order in distinct], dtype=int).reshape(-1, material.shown.shape[1])[codes]
+    orders = np.array([json.loads(order) for order in distinct], dtype=int).reshape(
+        len(distinct), material.shown.shape[1]
+    )[codes]
     frame = pd.concat([frame, material.items.take(frame["item"].to_numpy()).reset_index(drop=True)], axis=1)
-    return ItemAnswers(frame, orders, material.shown[frame["item"]], texts)
+    answers = ItemAnswers(frame, orders, material.shown[frame["item"]], texts)
+    return _measured(study, answers) if kind_of(studies.spec_of(study)).analysis().writes else answers
+
+
+def _measured(study: Study, answers: ItemAnswers) -> ItemAnswers:
+    frame = answers.frame
+    keys = [(person, task_id(position - 1)) for person, position in zip(frame["id"], frame["position"], strict=True)]
+    for column, found in (
+        ("summary", summaries.of_study(study)),
+        ("simulated_user", step_measures.of_study(study.id, summaries.SIMULATED_USER)),
+    ):
+        frame[column] = pd.Series(list(map(found.get, keys)), dtype=object)
+    return answers.where(frame["summary"].notna().to_numpy())  # or its participant has just withdrawn
 
 
 def _status(person: Standing) -> str:
@@ -120,6 +138,7 @@ def _status(person: Standing) -> str:
 
 def _people(study: Study, answers: ItemAnswers) -> pd.DataFrame:
     spec, told, flagged = studies.spec_of(study), participants.questionnaire_answers(study.id), defaultdict(list)
+    questions = all_questions(spec, wording_of(study))
     for person_id, flag in kind_of(spec).analysis().flags(answers):
         flagged[person_id].append(flag)
     rows = [
@@ -137,7 +156,7 @@ def _people(study: Study, answers: ItemAnswers) -> pd.DataFrame:
             "consented_at": person["joined_at"],
             "total_seconds": person["milliseconds"] / 1000,
             "prolific": json.loads(person["prolific"] or "{}"),
-            "answers": with_labels([*spec.before, *spec.after], told.get(person["id"], {})),
+            "answers": with_labels(questions, told.get(person["id"], {})),
         }
         for person in participants.of_study(study.id, studies.abandoned_before(study))
     ]
@@ -171,7 +190,7 @@ def study_data(study: Study) -> Data:
     """Cached by the study's row, whose revision rises with every change. Callers must not alter the frames."""
     # Time alone can give a place back to the one who finished it.
     counted_again = participants.counted_again(study.id, studies.abandoned_before(study))
-    return _latest(_study_data, study, (study, counted_again, automatic_scores(study)))
+    return _latest(_study_data, study, (study, counted_again, automatic_scores(study), later_studies.of_study(study)))
 
 
 def _share_in(spec: Spec, people: pd.DataFrame, included: int) -> float | None:
@@ -197,13 +216,15 @@ def _study_data(study: Study) -> Data:
         **vars(scored),
         kind=kind,
         judgments=pd.concat([who, judged, about], axis=1),
-        systems=spec.systems,
+        systems=kind.analysis().systems(spec),
         sets=kind.analysis().sets(spec),
         conditions=[condition.name for condition in spec.conditions],
-        questions=[*spec.before, *spec.after],
+        questions=all_questions(spec, wording_of(study)),
         people=people,
         screening=json.loads(study.screening),
         quality=automatic_scores(study),
+        later=[later_studies.found_by(later, study_data(later)) for later in later_studies.of_study(study)],
+        can_simulate=spec.model_use is not None,
         provenance=DEMO_PROVENANCE * study.demo,
         level=Level(_share_in(spec, people, int(who["included"].sum()))),
     )

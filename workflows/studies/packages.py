@@ -17,12 +17,12 @@ from translab.studies import package
 from translab.studies.data import Data, Filter
 from translab.studies.package import anonymity
 from translab.studies.package.codebook import codebook
-from translab.studies.package.manifest import JUDGMENTS, MANIFEST, STIMULI, STUDY_FILE, Manifest, Scorer
+from translab.studies.package.manifest import EVENTS, JUDGMENTS, MANIFEST, STIMULI, STUDY_FILE, Manifest, Scorer
 from translab.studies.package.survey_text import survey_text
 from translab.studies.screens import by_condition
 from translab.studies.spec import Spec
 from translab.workflows import studies
-from translab.workflows.studies import tables
+from translab.workflows.studies import events, results, tables
 from translab.workflows.studies.exports import Subject
 from translab.workflows.studies.frames import entry_labels
 from translab.workflows.studies.frozen import wording_of
@@ -41,8 +41,9 @@ def _stimuli(study: Study, data: Data) -> pd.DataFrame:
         {"item": number, "role": item["role"], "entry": item["line"], "source": item["source"]}
         | {"before": "\n".join(item["before"]), "after": "\n".join(item["after"])}
         | {"translation": index, "system": system, "human": int(system in humans), "text": text}
+        | ({"first": item["first"]} if "first" in item else {})
         for number, item in studies.items_of(study).items()
-        for index, (system, text) in enumerate(zip(item["systems"], item["texts"], strict=True), 1)
+        for index, (system, text) in enumerate(zip(item["systems"] or [""], item["texts"] or [""], strict=True), 1)
     )
     keys = ["source", "text"]
     scored = rows.merge(data.texts[[*keys, *SCORERS]].drop_duplicates(keys), on=keys, how="left")
@@ -54,6 +55,7 @@ def _shown(study: Study, data: Data) -> pd.DataFrame:
     places = {one["id"]: one["place"] for one in participants.of_study(study.id, 0)}
     return pd.DataFrame(
         {"participant": name, "position": position, "item": task["item"]}
+        | ({"treatment": task["treatment"]} if "treatment" in task else {})
         | {f"shown{spot}": text + 1 for spot, text in enumerate(task["order"], 1)}
         for person, name in zip(data.people.index, data.people["participant"], strict=True)
         if (number := places.get(person)) is not None
@@ -104,12 +106,31 @@ def _manifest(study: Study, subject: Subject) -> Manifest:
     )
 
 
+def scrubber_for(study: Study, data: Data) -> anonymity.Scrub:
+    ids = [one for person in data.people["prolific"] for one in person.values()]
+    return anonymity.scrubber([study.link_key, study.secret, studies.spec_of(study).completion_code, *ids])
+
+
+def _events(study: Study, data: Data, scrub: anonymity.Scrub) -> pd.DataFrame:
+    """An item in which anything was typed that must be withheld loses all its events, as they spell it out."""
+    frame = events.of_study(study)
+    frame["participant"] = frame["participant"].map(data.people["participant"].rename(lambda own: f"P{own}"))
+    frame = frame.dropna(subset="participant").drop(columns="clock", errors="ignore")
+    frame["time"] = (frame["time"] - frame.groupby("participant")["time"].transform("min")).astype(float).round(1)
+    frame["stream"] = frame.groupby("participant")["stream"].transform(lambda own: own.factorize()[0] + 1)
+    written = [name for name in ("inserted", "text") if name in frame]
+
+    def is_clean(own: pd.DataFrame) -> bool:
+        return all(scrub(text := "".join(own[name].dropna())) == text for name in written)
+
+    return frame.groupby(["participant", "position"]).filter(is_clean)
+
+
 def _public(study: Study, free_text: bool) -> tuple[Spec, Subject]:
     own = Subject.of(study)
     assert own.design
     spec, conduct = own.design
-    ids = [one for person in own.data.people["prolific"] for one in person.values()]
-    scrub = anonymity.scrubber([study.link_key, study.secret, spec.completion_code, *ids])
+    scrub = scrubber_for(study, own.data)
     spec = anonymity.public_spec(spec, scrub)
     return spec, replace(own, data=anonymity.anonymous(own.data, spec, scrub, free_text), design=(spec, conduct))
 
@@ -127,6 +148,8 @@ def build(study: Study, free_text: bool = False) -> bytes:
         "participants.csv": tables.participant_frame(data),
         "headline.csv": _headline(data),
     }
+    if free_text and data.kind.event:
+        frames[EVENTS] = _events(study, data, scrubber_for(study, results.study_data(study)))
     frames["codebook.csv"] = pd.DataFrame(codebook(data, {name: frame.columns for name, frame in frames.items()}))
     scripts = [_FOLDER / "shared.R", data.kind.folder / "analysis.R"]
     return zipped(

@@ -11,10 +11,9 @@ from translab.reports.parts import Section
 from translab.reports.publishing import Document
 from translab.studies import planner, wording
 from translab.studies.kinds import kind_of
-from translab.studies.methods_text import STATISTICS, Conduct, described_corpus, described_design
+from translab.studies.methods_text import Conduct, described_corpus, described_design
 from translab.studies.package import anonymity
 from translab.studies.package.survey_text import survey_text
-from translab.studies.screens.entries import check_screen
 from translab.studies.screens.plan import plan_screen
 from translab.studies.spec import Spec
 from translab.workflows import corpora, studies
@@ -31,14 +30,15 @@ _WATCHING = (
 def _size(spec: Spec, difference: float) -> list[str]:
     sentences = [
         f"The study will have {counted(spec.places, 'place')} with {counted(spec.test_items, 'test item')} each, "
-        f"{counted(spec.places * spec.test_items, 'judgment')} in all. Collection ends when all places are finished."
+        f"{counted(spec.places * spec.test_items, kind_of(spec).unit)} in all. "
+        "Collection ends when all places are finished."
     ]
     if own := kind_of(spec).analysis().planner:
         people = spec.places // len(spec.conditions)
         reached = planner.power_with(own, spec, people, difference, np.random.default_rng(0))
         sentences += [
             f"That gives {reached:.0%} power to detect {own.question(spec, difference)}.",
-            planner.ASSUMPTIONS,
+            own.assumptions,
         ]
     return sentences
 
@@ -68,7 +68,7 @@ def preregistration(spec: Spec, difference: float = 10, power: float = 0.8) -> D
     made = {one.name: one.made_with for one in corpora.systems(corpus.id) if one.made_with}
     shown = {name: made[name] for name in spec.shown_systems if name in made}
     conduct = Conduct((corpus.source_lang, corpus.target_lang), words.example_is_solved, [], shown)
-    sections: list[Section] = [("Entries", check_screen(screened, check.giveaways))]
+    sections: list[Section] = [("Entries", check.screen())]
     if analysis.planner:
         sections.insert(0, ("Power", plan_screen(studies.plan(spec, difference, power), power)))
     design = [described_corpus(spec, conduct, screened), *described_design(spec, conduct)]
@@ -76,7 +76,7 @@ def preregistration(spec: Spec, difference: float = 10, power: float = 0.8) -> D
         "Design, as the report will describe it": " ".join(filter(None, design)),
         "Planned size and power": " ".join(_size(spec, difference)),
         "Exclusion rules": _exclusions(spec),
-        "Tests": " ".join([*analysis.describe_tests(spec), STATISTICS.format(unit=analysis.clusters)]),
+        "Tests": " ".join([*analysis.describe_tests(spec), analysis.describe_statistics()]),
         "Watching the study": _WATCHING,
         **survey_text(spec, words),
         "Study file, without the seed": spec.to_toml(),

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
 import pandas as pd
 
 from translab.corpus.typography import uniform
-from translab.db import scores
+from translab.db import origins, scores
 from translab.db.studies import Study
 from translab.reports.inference import Figures
 from translab.reports.rounding import rounded
@@ -62,7 +63,18 @@ def corpus_data(corpus: corpora.Corpus, chosen: Mapping[str, scores.StoredScorer
         if text.strip()
     )
     systems, frame = corpora.systems(corpus.id), pd.DataFrame(texts, columns=["entry", "source", "system", "text"])
-    return scored_texts(corpus.id, corpus.target_lang, systems, frame, chosen)
+    scored = scored_texts(corpus.id, corpus.target_lang, systems, frame, chosen)
+    if origin := origins.of_corpus(corpus.id):
+        names = {system.id: system.name for system in systems}
+        written = pd.DataFrame(
+            {"entry": line, "system": names[one["system"]], "translator": translator, "block": block}
+            for one in origin["modes"]
+            if one["system"] in names
+            for line, (translator, block) in enumerate(zip(one["translators"], origin["blocks"], strict=True), 1)
+            if translator is not None
+        )
+        return replace(scored, written=written.merge(scored.texts, on=["entry", "system"]) if len(written) else None)
+    return scored
 
 
 def analysis(data: Data, chosen: Filter = Filter()) -> Figures:  # noqa: B008

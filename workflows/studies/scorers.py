@@ -98,11 +98,6 @@ def highlighter(study: Study) -> StoredScorer | None:
     return scores.by_id(study.highlighter_id) if study.highlighter_id else None
 
 
-def is_ready(study: Study) -> bool:
-    """A study with highlights admits nobody, to any of its conditions, until it can show them."""
-    return not spec_of(study).highlights or highlighter(study) is not None
-
-
 def scoring_left(study: Study) -> list[StoredScorer]:
     """The study's scorers that have yet to see some of its texts."""
     pairs = shown_pairs(study)

@@ -9,10 +9,11 @@ from translab.db.connection import writing
 from translab.db.location import DatabaseError
 from translab.db.participants import Participant
 from translab.db.studies import Study
+from translab.studies.kinds import kind_of
 from translab.studies.spec import MAX_PARTICIPANTS
-from translab.studies.steps import Step, opening_steps, place_steps, task_id
+from translab.studies.steps import Step, opening_steps, place_steps, revealed, task_id
 from translab.workflows.server.access import token_hash
-from translab.workflows.studies import admission, events, scorers
+from translab.workflows.studies import admission, events, readiness, scorers
 from translab.workflows.studies.feedback import feedback
 from translab.workflows.studies.frozen import items_of, spec_of, wording_of
 from translab.workflows.studies.visits import Answer, SurveyReply, Visit
@@ -35,10 +36,24 @@ def _steps(study: Study, place_number: int | None, visit: Visit) -> list[Step]:
     place = studies.place(study.id, place_number)
     tasks = place["tasks"]
     # A browser that has every item needs only those that it answers read again.
-    has_all = visit.known_steps >= len(steps) + len(tasks)
+    has_all = visit.known_steps >= len(steps) + len(tasks) + len(kind_of(spec).added_questions(spec, words))
     answered = {answer.step for answer in visit.answers} | {event.step for event in visit.events}
     numbers = [task["item"] for index, task in enumerate(tasks) if not has_all or task_id(index) in answered]
     return steps + place_steps(spec, words, spec.condition(place["condition"]), tasks, items_of(study, numbers))
+
+
+def open_steps(visit: Visit) -> tuple[Study, Participant, list[Step]] | None:
+    """Those that the visitor has been given and has not answered, without their views. None unless they are at work."""
+    study = find_study(visit.study)
+    identity = study and study.state != "closed" and admission.identity(study, visit)
+    person = participants.find(study.id, identity) if study and identity else None
+    if not study or not person or person.place is None or person.finished_at:
+        return None
+    if not admission.is_same_person(person, visit):
+        return None
+    spec, answered, place = spec_of(study), participants.responses(person.id), studies.place(study.id, person.place)
+    steps = place_steps(spec, wording_of(study), spec.condition(place["condition"]), place["tasks"], {})
+    return study, person, [step for step in revealed(steps, answered) if step.id not in answered]
 
 
 def exchange(visit: Visit, simulated: bool = False) -> SurveyReply:
@@ -109,7 +124,7 @@ def _continue(study: Study, person: Participant, visit: Visit) -> SurveyReply:
         place = admission.seat(study, person, responses)
         steps = _steps(study, place, visit)
         if place is None and status == "active":
-            status = "full" if scorers.is_ready(study) else "preparing"
+            status = "full" if readiness.is_ready(study) else "preparing"
     finished = place is not None and all(step.id in responses for step in steps)
     # Events come every few seconds, and each sign of life makes the dashboards draw again.
     reading = visit.still_reading and not (visit.events and time.time() - person.seen_at < _SEEN_SECONDS)
@@ -125,7 +140,8 @@ def _continue(study: Study, person: Participant, visit: Visit) -> SurveyReply:
         "rejected": rejected,
         "overruled": overruled,
     }
-    reply["steps"] = [step.for_browser() for step in steps[visit.known_steps :]] if reply["status"] == "active" else []
+    unknown = revealed(steps, responses)[visit.known_steps :] if reply["status"] == "active" else []
+    reply["steps"] = [step.for_browser() for step in unknown]
     asked = {answer.step for answer in visit.answers} if visit.known_steps else responses.keys()
     practised = [step for step in steps if step.purpose == "practice" and step.id in responses and step.id in asked]
     if practised and place is not None:

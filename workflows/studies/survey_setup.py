@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 from translab.db import scores, studies
 from translab.db.studies import Study
 from translab.engine.languages import direction, text_attributes
+from translab.engine.words import browser_word
 from translab.records import Item, Place
 from translab.studies import wording
 from translab.studies.kind import View
@@ -13,6 +14,7 @@ from translab.studies.kinds import kind_of
 from translab.studies.spec import Spec
 from translab.studies.steps import opening_steps, place_steps
 from translab.workflows import corpora
+from translab.workflows.models import servers
 from translab.workflows.studies import draft_design, scorers, seats
 from translab.workflows.studies.feedback import feedback
 from translab.workflows.studies.frozen import items_of, pairs_in, spec_of, wording_of
@@ -24,6 +26,7 @@ class Preview(TypedDict):
     steps: list[View]
     feedback: dict[str, View]
     code: str
+    choice: NotRequired[View]  # of the model, which a preview reaches as the playground does
 
 
 class Setup(TypedDict):
@@ -37,13 +40,14 @@ class Setup(TypedDict):
     access: str
     source: dict[str, str]  # attributes for a source's element
     target: dict[str, str]
+    editor: NotRequired[View]
     study: NotRequired[str]
     preview: NotRequired[Preview]
 
 
 def _setup(spec: Spec, words: wording.StudyWording, about: Study | corpora.Corpus) -> Setup:
     attributes = text_attributes(about.source_lang, about.target_lang)
-    return Setup(
+    found = Setup(
         kind=spec.kind,
         language=spec.language,
         direction=direction(spec.language),
@@ -55,6 +59,11 @@ def _setup(spec: Spec, words: wording.StudyWording, about: Study | corpora.Corpu
         source=attributes["source"],
         target=attributes["target"],
     )
+    if kind_of(spec).uses_editor:
+        use = spec.model_use
+        is_served = bool(use and servers.is_served(use.model))
+        found["editor"] = {"word": browser_word(), "served": is_served, "assist": bool(use and use.assist)}
+    return found
 
 
 def setup(study: Study) -> Setup:
@@ -79,6 +88,9 @@ def _preview(
         if step.purpose == "practice"
     }
     script = Preview(steps=[step.for_browser() for step in steps], feedback=keys, code=spec.completion_code)
+    if use := spec.model_use:
+        languages = {"source_lang": corpus.source_lang, "target_lang": corpus.target_lang}
+        script["choice"] = {"model": use.model, "beams": use.beams, "precision": use.precision, **languages}
     return {**_setup(spec, words, corpus), "preview": script}
 
 

@@ -10,6 +10,7 @@ from translab.reports.parts import Rows
 from translab.studies.data import Data
 
 _ABOUT_PERSON = ("participant", "status", "flags", "excluded_because", "link")
+_EXCEL_ROWS = 1_048_575
 _TIMES = ("consented_at", "total_seconds")
 _PROGRESS = ("group", "condition", "expert", "included", "finished", "simulated", "answered", "seconds_per_item")
 
@@ -17,6 +18,8 @@ _PROGRESS = ("group", "condition", "expert", "included", "finished", "simulated"
 def as_file(frame: pd.DataFrame, file_format: str) -> bytes:
     if file_format not in WRITERS:
         raise InputError(f"Unknown format {file_format!r}. Use {', '.join(WRITERS)}.")
+    if file_format == "xlsx" and len(frame) > _EXCEL_ROWS:
+        raise InputError(f"The table has {len(frame):,} rows, and Excel holds {_EXCEL_ROWS:,}. Use csv.")
     plain = frame.astype(object)
     return WRITERS[file_format](list(frame.columns), plain.where(plain.notna(), None).itertuples(index=False))
 

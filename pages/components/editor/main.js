@@ -6,6 +6,7 @@ import { Library } from "./library.js";
 import { Playground } from "./playground.js";
 import { Replay } from "./replay.js";
 import { EditorSocket } from "./socket.js";
+import { setStrings } from "./strings.js";
 import { setWordPattern } from "./words.js";
 
 function newPlayground(root, { guest_key }, parent) {
@@ -23,8 +24,9 @@ function newReplay(root) {
   return replay;
 }
 
-export default function (parent, { css, word, replay, ...settings }) {
+export default function (parent, { css, word, strings, replay, ...settings }) {
   setWordPattern(word);
+  setStrings(strings);
   // Code from before an upgrade would misread these settings, so it is replaced. Its work is in the browser's storage.
   if (!(parent.translabEditor instanceof (replay ? Replay : Playground))) {
     parent.translabEditor?.close?.();

@@ -1,15 +1,16 @@
 // Segment mode. Each word is suggested, kept or typed; neighbours that are not suggested form one segment.
 
 import { h } from "../dom.js";
+import { fill } from "../survey/words.js";
 import { button } from "./controls.js";
 import { applyCorrection, heldWords, replaceWord, respace } from "./draft.js";
 import { charge } from "./effort.js";
 import { refuseTermsWith, wantedTerms } from "./glossary.js";
+import { strings } from "./strings.js";
 import { doubtClass, isFixed, joined, markChanged, wordsOf, wordsOfParts } from "./words.js";
 
 export class SegmentPane {
-  hint =
-    "Click or drag over words to keep them. Click a wrong word, type yours and press Enter to have the rest rewritten.";
+  hint = strings.hint_segments;
   protocol = "segment";
   selected = null;
 
@@ -19,7 +20,7 @@ export class SegmentPane {
     this.box = h("div", {
       class: "words text",
       role: "group",
-      "aria-label": "Words of the translation",
+      "aria-label": strings.words_box,
       onpointerdown: (event) => (this.drag = { from: this.wordAt(event), to: this.wordAt(event) }),
       onpointermove: (event) => this.onDrag(event),
       onpointerup: (event) => this.onDrop(event),
@@ -28,21 +29,23 @@ export class SegmentPane {
         this.showDrag(null);
       },
     });
-    this.input = h("input", { "aria-label": "Your word", autocapitalize: "off", autocomplete: "off" });
+    this.input = h("input", { "aria-label": strings.your_word, autocapitalize: "off", autocomplete: "off" });
     this.input.oninput = () => this.onInput();
     this.options = h("span", { class: "options" });
-    this.refuseButton = button("Not this word", () => this.refuse(), { class: "chip" });
+    this.refuseButton = button(strings.refuse_word, () => this.refuse(), { class: "chip" });
     this.panel = h(
       "form",
       { class: "chips", hidden: true, onsubmit: (event) => this.onCorrect(event) },
       this.input,
-      h("button", { class: "chip" }, "Correct"),
+      h("button", { class: "chip" }, strings.correct),
       this.refuseButton,
-      button("Release", () => this.release(), { class: "chip" }),
+      button(strings.release, () => this.release(), { class: "chip" }),
       this.options,
     );
     this.joints = h("span", { class: "options" });
-    const legend = ["kept", "typed", "suggested", "changed"].map((name) => h("span", { class: `word ${name}` }, name));
+    const legend = ["kept", "typed", "suggested", "changed"].map((name) =>
+      h("span", { class: `word ${name}` }, strings[`word_${name}`]),
+    );
     this.element = h(
       "div",
       { onkeydown: (event) => this.onKey(event) },
@@ -59,8 +62,9 @@ export class SegmentPane {
     const asWords = (text, state) => wordsOf(text).map(({ space, text }) => ({ space, text, state }));
     sentence.words ??= asWords(sentence.typed, "typed");
     sentence.finish ||= sentence.accepted === this.text && sentence.words.every(isFixed);
-    if (sentence.words.some(isFixed) || best?.percent !== 100) return this.rewrite();
-    sentence.words = asWords(best.translation, "suggested");
+    const known = best?.percent === 100 ? best.translation : this.store.first;
+    if (sentence.words.some(isFixed) || !known) return this.rewrite();
+    sentence.words = asWords(known, "suggested");
     this.connection.forget();
     this.draw(false);
   }
@@ -152,21 +156,18 @@ export class SegmentPane {
     this.joints.replaceChildren(
       ...this.gaps().map((gap) => button(gap.label, () => this.remove(gap), { class: "chip joint" })),
     );
+    this.listener.drawn();
   }
 
   /** The suggested stretches beside kept words. Their buttons stand below, so that keeping a word moves no other. */
   gaps() {
     const { words } = this;
-    const quoted = (index) => `“${words[index].text}”`;
     const found = [];
     for (let start = 0, end = 0; start < words.length; start = end + 1) {
       for (end = start; end < words.length && !isFixed(words[end]); ) end++;
       if (end === start || end - start === words.length) continue;
-      const label = !start
-        ? `Start at ${quoted(end)}`
-        : end === words.length
-          ? `End after ${quoted(start - 1)}`
-          : `Merge ${quoted(start - 1)} and ${quoted(end)}`;
+      const wording = !start ? strings.start_at : end === words.length ? strings.end_after : strings.merge;
+      const label = fill(wording, { last: words[start - 1]?.text, next: words[end]?.text });
       found.push({ first: words[start], size: end - start, label });
     }
     return found;
@@ -234,6 +235,7 @@ export class SegmentPane {
   /** With the word that is being typed, and with the gaps as they are shown. */
   acceptShown() {
     if (this.isAwaiting) return;
+    this.connection.forget();
     this.commit();
     this.draw(false);
     this.listener.accept(this.text);
@@ -241,6 +243,7 @@ export class SegmentPane {
 
   keep(from, to, focus) {
     if (this.isAwaiting) return this.showDrag(null); // these words are about to be replaced
+    if (this.busy) this.connection.forget(); // a late reply would undo what is kept now
     const { selected, clickCounted } = this;
     if (from === to && from === selected) return this.sentence.correction ? this.input.focus() : this.release();
     const chosen = this.words.slice(Math.min(from, to), Math.max(from, to) + 1);

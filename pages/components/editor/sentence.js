@@ -4,8 +4,10 @@ import { h } from "../dom.js";
 import { button, Switch } from "./controls.js";
 import { applyCorrection, isEdited } from "./draft.js";
 import { charge, countsOf } from "./effort.js";
+import { PlainPane } from "./plain.js";
 import { SegmentPane } from "./segments.js";
 import { SourceView } from "./source.js";
+import { strings } from "./strings.js";
 import { TypingPane } from "./typing.js";
 import { isFixed } from "./words.js";
 
@@ -15,10 +17,12 @@ export class SentenceEditor {
   /**
    * `store` has `current` (a `blankSentence` with a `source`), `save(step)`, `passage` (what the model is told about
    * that sentence), `memory()` (translations for the assist), and may have its `matches` and `terms`,
-   * and `prepared(assist)`, which may give a `suggestion` that is already written, with its `doubts`.
+   * and `prepared(assist)`, which may give a `suggestion` that is already written, with its `doubts`,
+   * or `first`, which is a first suggestion that was fixed beforehand.
    * `connection` is a `ModelConnection`, or has its `suggest`, `alternatives`, `forget`, `waiting`, `ready` and `served`.
-   * `preferences` has `get` and `set`, for "mode", "assist" and "shade".
-   * `listener` may have `began(event)`, `answered()`, `suggested(reply)`, `changed()`, `opened()`,
+   * `preferences` has `get` for "mode", "assist" and "shade", and `set` if the user may choose.
+   * The mode is "prefix", "segment" or "plain".
+   * `listener` may have `began(event)`, `answered()`, `suggested(reply)`, `changed()`, `opened()`, `drawn()`,
    * `accepting(sentence, protocol)` before it is saved, and `accepted(counts, or null if nothing had changed)`.
    * Its `actions` are further buttons.
    */
@@ -28,10 +32,12 @@ export class SentenceEditor {
       began: (event) => listener.began?.(event),
       answered: () => listener.answered?.(),
       suggested: (reply) => listener.suggested?.(reply),
+      drawn: () => listener.drawn?.(),
       changed: (step) => this.changed(step),
       accept: (text) => this.accept(text),
     };
     this.typing = new TypingPane(connection, fromPanes);
+    this.plain = new PlainPane(connection, fromPanes);
     this.segments = new SegmentPane(connection, fromPanes);
     this.source = new SourceView((term) => this.toggleTerm(term));
     this.use(store);
@@ -39,7 +45,7 @@ export class SentenceEditor {
   }
 
   use(store) {
-    for (const part of [this, this.typing, this.segments]) part.store = store;
+    for (const part of [this, this.typing, this.plain, this.segments]) part.store = store;
   }
 
   build() {
@@ -49,7 +55,9 @@ export class SentenceEditor {
     this.slot = h("div", { class: "slot" });
     this.hint = h("div", { class: "hint" });
     const onAccept = () => this.pane.acceptShown();
-    this.endButton = button("Accept only what I typed", () => this.typing.acceptTyped(), { title: "Ctrl+Enter" });
+    this.endButton = button(strings.accept_typed, () => this.typing.acceptTyped(), {
+      title: strings.accept_typed_keys,
+    });
     this.toggles = [
       this.toggle("assist", "Assist", "Complete words from the source, close matches and what you have accepted", () =>
         this.open(),
@@ -58,7 +66,7 @@ export class SentenceEditor {
         this.shade(),
       ),
     ];
-    const actions = [button("Accept", onAccept, { class: "primary" }), this.endButton, this.listener.actions];
+    const actions = [button(strings.accept, onAccept, { class: "primary" }), this.endButton, this.listener.actions];
     this.element = h(
       "div",
       { class: "card" },
@@ -81,7 +89,7 @@ export class SentenceEditor {
   setLanguages({ source, target }) {
     this.source.languages = { source, target };
     Object.assign(this.slot, target, { dir: "ltr" });
-    for (const pane of [this.typing, this.segments]) {
+    for (const pane of [this.typing, this.plain, this.segments]) {
       for (const element of [pane.box, pane.input]) Object.assign(element, target);
     }
   }
@@ -97,18 +105,19 @@ export class SentenceEditor {
   /** Shows the store's current sentence, and asks for its suggestion. */
   open(position = this.position.textContent) {
     const { served } = this.connection;
-    const mode = (!served && this.preferences.get("mode")) || "prefix";
+    const wanted = this.preferences.get("mode") ?? "prefix";
+    const mode = served && wanted === "segment" ? "prefix" : wanted;
     this.close();
     if (this.store.current.correction) {
       applyCorrection(this.store.current);
       this.store.save("edit");
     }
     this.isTouched = false;
-    this.pane = mode === "prefix" ? this.typing : this.segments;
+    this.pane = { prefix: this.typing, plain: this.plain }[mode] ?? this.segments;
     this.typing.assist = this.wants("assist");
     this.modes.show(mode);
     this.shade();
-    for (const element of [this.modes.element, ...this.toggles]) element.hidden = served;
+    for (const element of [this.modes.element, ...this.toggles]) element.hidden = served || !this.preferences.set;
     this.position.textContent = position;
     this.drawStanding();
     this.hint.textContent = this.pane.hint;
@@ -120,11 +129,7 @@ export class SentenceEditor {
 
   drawStanding() {
     const sentence = this.store.current;
-    this.standing.textContent = isEdited(sentence)
-      ? "Changed. Accept to keep the change."
-      : sentence.accepted
-        ? "✓ Accepted"
-        : "";
+    this.standing.textContent = isEdited(sentence) ? strings.edited : sentence.accepted ? strings.accepted : "";
     this.standing.classList.toggle("edited", isEdited(sentence));
     this.source.draw(this.store);
   }

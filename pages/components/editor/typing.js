@@ -5,6 +5,7 @@ import { offsetAt } from "./caret.js";
 import { button } from "./controls.js";
 import { charge, strike } from "./effort.js";
 import { refuseTermsWith, wantedTerms } from "./glossary.js";
+import { strings } from "./strings.js";
 import { doubtClass, joined, wordsOf } from "./words.js";
 
 export class TypingPane {
@@ -16,7 +17,7 @@ export class TypingPane {
   constructor(connection, listener) {
     Object.assign(this, { connection, listener });
     this.input = h("textarea", {
-      "aria-label": "Translation",
+      "aria-label": strings.translation_box,
       spellcheck: "false",
       autocapitalize: "off",
       oninput: (event) => this.onInput(event),
@@ -39,14 +40,16 @@ export class TypingPane {
     );
     this.options = h("span", { class: "options" });
     const keepFocus = { onpointerdown: (event) => event.preventDefault(), class: "chip" };
-    this.refuseButton = button("Not this word", () => this.nextWord && this.refuse("click"), keepFocus);
-    this.tools = [button("Take a word", () => this.nextWord && this.takeWord("click"), keepFocus), this.refuseButton];
+    this.refuseButton = button(strings.refuse_word, () => this.nextWord && this.refuse("click"), keepFocus);
+    this.tools = [
+      button(strings.take_word, () => this.nextWord && this.takeWord("click"), keepFocus),
+      this.refuseButton,
+    ];
     this.element = h("div", {}, this.box, h("div", { class: "chips" }, this.tools, this.options));
   }
 
   get hint() {
-    const refusing = this.connection.served ? "" : " Esc refuses it,";
-    return `Type, or click where the grey text goes wrong. Tab takes a word,${refusing} Enter accepts.`;
+    return this.connection.served ? strings.hint_served : strings.hint_typing;
   }
 
   get protocol() {
@@ -117,9 +120,8 @@ export class TypingPane {
   get known() {
     const [best] = this.store.matches ?? [];
     const fits = (text) => text?.startsWith(this.input.value) && !this.rejection().reject?.length;
-    return [this.sentence.accepted, best?.percent === 100 ? best.translation : null, this.prepared?.suggestion].find(
-      fits,
-    );
+    const exact = best?.percent === 100 ? best.translation : null;
+    return [this.sentence.accepted, exact, this.prepared?.suggestion, this.store.first].find(fits);
   }
 
   /** A key that agrees with the suggestion needs no model. After any other, nothing shows until the new one is there. */
@@ -222,6 +224,7 @@ export class TypingPane {
     if (!this.busy) requestAnimationFrame(() => (this.height = this.box.offsetHeight));
     this.options.replaceChildren();
     for (const tool of this.tools) tool.disabled = this.suggestion !== null && !this.nextWord;
+    this.listener.drawn();
   }
 
   offerSoon(delay = 200) {

@@ -33,20 +33,28 @@ export function wordsOfParts(parts) {
   }));
 }
 
-/** Sets `changed` on the words that are not in the longest subsequence shared with `before`. */
-export function markChanged(words, before) {
-  const shared = Array.from({ length: words.length + 1 }, () => new Uint16Array(before.length + 1));
-  const same = (i, j) => words[i].text === before[j].text;
-  for (let i = words.length - 1; i >= 0; i--) {
-    for (let j = before.length - 1; j >= 0; j--) {
-      shared[i][j] = same(i, j) ? shared[i + 1][j + 1] + 1 : Math.max(shared[i + 1][j], shared[i][j + 1]);
+/** The places `[i, j]` of a longest subsequence that two lists of strings share. */
+export function sharedPlaces(one, other) {
+  const shared = Array.from({ length: one.length + 1 }, () => new Uint16Array(other.length + 1));
+  for (let i = one.length - 1; i >= 0; i--) {
+    for (let j = other.length - 1; j >= 0; j--) {
+      shared[i][j] = one[i] === other[j] ? shared[i + 1][j + 1] + 1 : Math.max(shared[i + 1][j], shared[i][j + 1]);
     }
   }
-  for (let i = 0, j = 0; i < words.length; ) {
-    if (j < before.length && same(i, j)) [i, j] = [i + 1, j + 1];
-    else if (j < before.length && shared[i][j + 1] > shared[i + 1][j]) j++;
-    else words[i++].changed = before.length > 0;
+  const places = [];
+  for (let i = 0, j = 0; i < one.length && j < other.length; ) {
+    if (one[i] === other[j]) places.push([i++, j++]);
+    else if (shared[i][j + 1] > shared[i + 1][j]) j++;
+    else i++;
   }
+  return places;
+}
+
+/** Sets `changed` on the words that are not in the longest subsequence shared with `before`. */
+export function markChanged(words, before) {
+  const texts = (list) => list.map(({ text }) => text);
+  const kept = new Map(sharedPlaces(texts(words), texts(before)));
+  for (const [index, word] of words.entries()) if (!kept.has(index)) word.changed = before.length > 0;
   return words;
 }
 

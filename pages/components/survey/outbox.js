@@ -18,11 +18,11 @@ export class Outbox {
   }
 
   get keys() {
-    return this.store.keys().filter((key) => (key.startsWith("answer:") || isEvent(key)) && this.store.get(key));
+    return this.store.keys().filter((key) => (key.startsWith("answer:") && this.store.get(key)) || isEvent(key));
   }
 
   get isEmpty() {
-    return this.keys.length === 0;
+    return !this.keys.some((key) => this.store.get(key));
   }
 
   addEvent(step, content) {

@@ -24,6 +24,7 @@ export class Session {
   feedback = {};
   failures = 0;
   touchedAt = Date.now();
+  isFollowing = false; // another tab has been worked in since this one
   opening = new Map(); // a crowded study may forget someone without a place, and these are then sent again
 
   constructor(settings, onChange) {
@@ -38,7 +39,8 @@ export class Session {
     this.outbox = new Outbox(this.store);
     addEventListener("online", () => this.sync());
     addEventListener("storage", (event) => this.followOtherTab(event));
-    addEventListener("beforeunload", (event) => this.store.forgetful && !this.outbox.isEmpty && event.preventDefault());
+    const wouldLoseWork = () => this.store.forgetful && (!this.outbox.isEmpty || this.current?.page);
+    addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
     document.addEventListener("visibilitychange", () => this.eventTimer && this.sync());
     if (this.store.get("withdrawing")) this.status = "withdrawing";
     for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => this.touch(), true);
@@ -63,7 +65,11 @@ export class Session {
 
   /** The first step that has no answer, stored or waiting. */
   get current() {
-    return this.steps.find(({ id }) => !this.answered.has(id) && !this.store.get(`answer:${id}`));
+    return this.steps.find((step) => this.isOpen(step));
+  }
+
+  isOpen({ id }) {
+    return !this.answered.has(id) && !this.store.get(`answer:${id}`);
   }
 
   /** The practice step whose feedback is still to be read. */
@@ -73,16 +79,20 @@ export class Session {
   }
 
   answer(step, response, milliseconds) {
-    if (step !== this.current) return;
-    this.store.set(`answer:${step.id}`, { response, milliseconds, at: Date.now() });
-    this.store.set(`draft:${step.id}`, null);
-    if (OPENING.includes(step.id)) this.opening.set(step.id, this.store.get(`answer:${step.id}`));
-    this.rejected.delete(step.id);
-    this.overruled = false;
-    if (this.preview) {
-      if (this.feedback[step.id]) Object.assign(this.feedback[step.id], response);
-      if (!this.current) this.status = "done";
+    this.answerAll([[step, response, milliseconds]]);
+  }
+
+  answerAll(answers) {
+    if (answers[0][0] !== this.current) return;
+    for (const [step, response, milliseconds] of answers) {
+      this.store.set(`answer:${step.id}`, { response, milliseconds, at: Date.now() });
+      this.store.set(`draft:${step.id}`, null);
+      if (OPENING.includes(step.id)) this.opening.set(step.id, this.store.get(`answer:${step.id}`));
+      this.rejected.delete(step.id);
+      if (this.preview && this.feedback[step.id]) Object.assign(this.feedback[step.id], response);
     }
+    this.overruled = this.isFollowing = false;
+    if (this.preview && !this.current) this.status = "done";
     this.onChange();
     this.sync();
   }
@@ -105,6 +115,7 @@ export class Session {
     if (!key?.startsWith(this.store.prefix)) return;
     const [what, step] = key.slice(this.store.prefix.length).split(":");
     if (what === "event" && this.status !== "done") return;
+    this.isFollowing ||= (what === "draft" || what === "answer") && newValue !== null;
     if (what === "answer" && newValue === null) this.answered.add(step);
     this.onChange();
     if (what !== "draft" && what !== "event") this.sync(true);
@@ -179,7 +190,7 @@ export class Session {
     else this.settle(reply, batch);
     if (reply.status === "active") this.dropOtherSteps([...keptBefore, ...answers.map(({ step }) => `draft:${step}`)]);
     const older = new Set(keptBefore); // newer events wait for their timer
-    this.wanted ||= this.outbox.keys.some((key) => older.has(key) || this.status !== "active");
+    this.wanted ||= this.outbox.keys.some((key) => (older.has(key) || this.status !== "active") && this.store.get(key));
   }
 
   /** What is too large even alone can never be sent. An answer goes back into its form. */

@@ -33,7 +33,7 @@ export class StepForm {
     return h(
       "form",
       { novalidate: true, onsubmit: (event) => this.submit(event) },
-      step.kind === "example" && h("p", {}, step.text),
+      step.kind === "example" && h("p", { class: "text" }, step.text),
       view.parts,
       this.questions.parts,
       this.problems,

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { ownLink } from "./identity.js";
+import { PageForm } from "./page_form.js";
 import { Session } from "./session.js";
 import { StepForm } from "./step_form.js";
 import { fill } from "./words.js";
@@ -37,7 +38,7 @@ export class Survey {
 
   onKey(event) {
     const target = event.composedPath()[0];
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || this.form instanceof PageForm) return;
     if (event.key === "Enter" && event.repeat && !target.matches("textarea")) event.preventDefault();
     if (event.repeat || target.matches("textarea, input[type=text], footer *")) return;
     if (/^\d$/.test(event.key)) this.form?.pressDigit(Number(event.key), target);
@@ -61,6 +62,7 @@ export class Survey {
     else if (!active && status !== "done") this.show(status, () => this.standstill(status));
     else if (active && session.feedback[reviewing?.id])
       this.show(`feedback ${reviewing.id}`, () => this.feedback(reviewing));
+    else if (active && current?.page && session.isFollowing) this.show("elsewhere", () => this.inAnotherTab());
     else if (active && current && !reviewing) this.show(current, () => this.ask(current));
     else this.show("saving", () => [this.heading(words.saving)]);
   }
@@ -75,11 +77,13 @@ export class Survey {
   show(key, build) {
     if (key === this.showing && !this.form?.editedElsewhere) return;
     const first = !this.showing || this.showing === "loading";
+    this.form?.close?.();
     Object.assign(this, { showing: key, form: null });
     this.screen.replaceChildren(...build().flat().filter(Boolean));
     this.screen.dataset.step = key.id ?? key;
     if (!first) this.screen.querySelector("h1").focus({ preventScroll: true });
     if (!this.settings.preview) this.root.host.scrollTop = 0;
+    this.form?.view.shown?.();
   }
 
   header() {
@@ -107,6 +111,14 @@ export class Survey {
     ];
   }
 
+  inAnotherTab() {
+    const goOn = () => {
+      this.session.isFollowing = false;
+      this.render();
+    };
+    return [this.heading(this.words.other_tab), this.action(this.words.go_on, goOn)];
+  }
+
   action(label, onclick) {
     return h("div", { class: "actions" }, h("button", { class: "primary", onclick }, label));
   }
@@ -119,8 +131,12 @@ export class Survey {
 
   ask(step) {
     const { settings, words } = this;
+    if (step.page) {
+      this.form = new PageForm(step, this.kind, this.session, settings);
+      return [this.progress(step), this.heading(this.form.view.title), this.form.element];
+    }
     const item = step.kind === "item" || step.kind === "practice";
-    const title = item ? settings.prompt : step.kind === "consent" ? settings.title : words[step.id];
+    const title = item ? settings.prompt : step.kind === "consent" ? settings.title : (step.title ?? words[step.id]);
     this.form = new StepForm(step, this.kind, this.session, settings);
     return [item && this.progress(step), this.heading(title), this.form.element];
   }

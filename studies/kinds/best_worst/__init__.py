@@ -50,6 +50,7 @@ class BestWorstKind(Kind[BestWorstSpec]):
     systems_label = "Translations to compare"
     fewer_entries = "Use fewer sets."
     answer = Picks
+    follow_up_label = "Start a best-worst study"
     demo = Demo({"name": "Demo: best and worst", "participants": 40, "best_worst": {"sets": 10}}, 12, 3)
     file_format = FileFormat(
         "Best and worst",
@@ -76,6 +77,14 @@ class BestWorstKind(Kind[BestWorstSpec]):
                 "Choose more, or a smaller set_size."
             )
         return spec.changed(systems=chosen)
+
+    def follow_up(
+        self, scratch: str | None, assisted: Sequence[str], machine: str | None, entries: int
+    ) -> dict[str, Any]:
+        systems = [*filter(None, [scratch]), *assisted]
+        systems += [machine] if machine and len(systems) < 3 else []
+        sets = {"sets": min(entries, 40), "sets_per_participant": min(entries, 10), "set_size": max(3, len(systems))}
+        return {"systems": systems, "participants": 12, "best_worst": sets}
 
     def item_questions(self, spec: BestWorstSpec, built_in: Sequence[Question]) -> Sequence[Question]:
         return [one for one in built_in if spec.best_worst.ask_difficulty or one.id != "difficulty"]

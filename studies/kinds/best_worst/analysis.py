@@ -64,6 +64,9 @@ class BestWorstAnalysis(Analysis[BestWorstSpec]):
             for name, row in statistics.scores(statistics.Choices.of(data.judgments)).items()
         ]
 
+    def by_system(self, data: Data) -> tuple[str, list[Figures]]:
+        return "Counting score", self.headline(data)
+
     def with_systems(self, data: Data, systems: Sequence[str]) -> Data:
         judged = data.judgments
         return replace(data, judgments=judged[judged[item_columns(judged)].isin(systems).sum(axis=1) >= len(systems)])

@@ -6,15 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from translab.records import Task
-from translab.studies.design import Builder
+from translab.studies.design import Builder, balanced_orders
 from translab.studies.kinds.best_worst.spec import BestWorstSpec
-
-
-def _balanced_orders(size: int) -> list[list[int]]:
-    """A Williams square: each text is in each position, and directly after each other text, equally often."""
-    first = [(index + 1) // 2 if index % 2 else (size - index // 2) % size for index in range(size)]
-    square = [[(value + shift) % size for value in first] for shift in range(size)]
-    return square if size % 2 == 0 else square + [row[::-1] for row in square]
 
 
 def _balanced_sets(systems: Sequence[str], size: int, rng: random.Random) -> Iterator[list[str]]:
@@ -41,7 +34,7 @@ def add_places(spec: BestWorstSpec, builder: Builder) -> None:
     checks = [builder.add_check(spec.systems[: sizes.set_size]) for _ in range(spec.attention_checks)]
     choices = _balanced_sets(spec.systems, sizes.set_size, builder.rng("sets"))
     sets = [builder.add("set", entry, next(choices)) for entry in builder.pool[: sizes.sets]]
-    orders = _balanced_orders(sizes.set_size)
+    orders = balanced_orders(sizes.set_size)
     seen: Counter[tuple[str, int]] = Counter()
     for group in range(spec.groups):
         rng, condition = builder.rng("place", group), builder.condition(group).name

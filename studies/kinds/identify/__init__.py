@@ -40,6 +40,7 @@ class IdentifyKind(Kind[IdentifySpec]):
     systems_label = "Machine systems"
     fewer_entries = "Let groups reuse entries (reuse_entries), or use fewer participants, entries or systems."
     answer = HumanChoice
+    follow_up_label = "Start an identification study"
     demo = Demo({"name": "Demo: human or machine", "participants": 48, "identify": {"reuse_entries": True}}, 30, 1.5)
     file_format = FileFormat(
         "Which one is human?",
@@ -70,6 +71,15 @@ class IdentifyKind(Kind[IdentifySpec]):
             )
         human = humans if len(humans) > 1 else humans[0]
         return spec.changed(systems=chosen, identify=spec.identify.model_dump() | {"human": human})
+
+    def follow_up(
+        self, scratch: str | None, assisted: Sequence[str], machine: str | None, entries: int
+    ) -> dict[str, Any]:
+        if scratch is None:
+            raise InputError("An identification study needs translations that were made from scratch.")
+        own = min(12, entries // 4)
+        sizes = {"own_entries": own, "shared_entries": min(5, entries - 3 * own), "reuse_entries": True}
+        return {"systems": list(assisted), "identify": {"human": scratch, **sizes}}
 
     def view(self, spec: IdentifySpec, texts: Sequence[str]) -> View:
         return {"texts": texts, "picks": ["choice"]}

@@ -73,6 +73,12 @@ class IdentifyAnalysis(Analysis[IdentifySpec]):
             if row["split"] == statistics.ALL and row[judge] is not None
         ]
 
+    def by_system(self, data: Data) -> tuple[str, list[Figures]]:
+        people = statistics.JUDGES[0]
+        own = [row for row in self.headline(data) if row["name"].startswith(f"{people} on ")]
+        rows = [row | {"name": row["name"].removeprefix(f"{people} on ")} for row in own]
+        return "Told from a translation from scratch (%)", rows
+
     def with_systems(self, data: Data, systems: Sequence[str]) -> Data:
         judged, texts = data.judgments, data.texts
         return replace(
