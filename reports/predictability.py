@@ -15,9 +15,9 @@ from translab.reports.scored_texts import SCORER_NAMES, ScoredTexts
 def _verdict(row: Figures) -> str:
     how = f"{fixed(100 * abs(row['value'] - 1), 0)}% {'lower' if row['value'] < 1 else 'higher'}"
     if row["p_holm"] is None:
-        return f"“{row['mode']}” {how}, with too few texts for a test"
+        return f"{how} for “{row['mode']}”, with too few texts for a test"
     shown = f"so {'more' if row['value'] < 1 else 'less'} predictable"
-    return f"“{row['mode']}” {how}, {shown if FINAL.met_by(row['p_holm']) else 'which could be chance'}"
+    return f"{how} for “{row['mode']}”, {shown if FINAL.met_by(row['p_holm']) else 'which could be chance'}"
 
 
 def of_corpus(data: ScoredTexts) -> Screen:
@@ -36,7 +36,7 @@ def of_corpus(data: ScoredTexts) -> Screen:
             found = {mode: design.difference(np.log(scored[kind]), mode, first) for mode in others}
             own: list[Figures] = [{"scorer": name, "mode": mode, **as_ratio(one)} for mode, one in found.items() if one]
             add_holm(own, "p")
-            findings += [f"Against “{first}”, {name} is for {'; '.join(map(_verdict, own))}."] * bool(own)
+            findings += [f"Against “{first}”, {name} is {'; '.join(map(_verdict, own))}."] * bool(own)
             rows += own
     if rows:
         table = [
