@@ -34,6 +34,13 @@ class Typist:
         )
         return number
 
+    def first(self, source: str) -> str:
+        """The suggestion that is there when a sentence opens."""
+        return self.prepared
+
+    def pressed(self, source: str, typed: str) -> None:
+        pass
+
     async def listen(self) -> None:
         async for message in self.line:
             reply = message.json()
@@ -52,10 +59,11 @@ class Typist:
         chance = random.Random(pairs[0][0])
         await asyncio.sleep(chance.uniform(0, 10))
         for (source, reference), (following, _) in zip(pairs, pairs[1:], strict=False):  # noqa: RUF007
-            self.shown, self.prepared, self.question = self.prepared, "", 0
+            self.shown, self.prepared, self.question = self.first(source), "", 0
             self.since.clear()
             self.waits["A new sentence"] += [0.0] * bool(self.shown)
             for end in range(len(reference)):
+                self.pressed(source, reference[:end])
                 if not (self.shown and self.shown.startswith(reference[:end])):
                     for name in ("Next words", "Whole sentence") if end else ("A new sentence",):
                         self.since.setdefault(name, time.perf_counter())

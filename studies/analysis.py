@@ -100,6 +100,7 @@ class Analysis[KindSpec: Spec](ABC):
     # People write translations. It then has `summary` and `replay`, and its judgments have the columns
     # mode, block, entry, source, machine and text.
     writes = False
+    unaided_mode = ""  # in which they then have no help from a machine
 
     @abstractmethod
     def judgments(self, answers: ItemAnswers) -> Columns:

@@ -50,6 +50,7 @@ def documented_commands():
         "files.md",
         "studies.md",
         "results.md",
+        "translation-study.md",
         "playground.md",
         "simulation.md",
         "jobs.md",

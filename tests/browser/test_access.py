@@ -3,6 +3,8 @@ import re
 import socket
 import subprocess
 import sys
+from contextlib import suppress
+from urllib.parse import urlencode
 
 import httpx
 from playwright.sync_api import expect
@@ -41,6 +43,7 @@ ROUTES = {
     "/api/survey": {"participant"},
     "/api/survey/withdraw": {"participant"},
     "/api/editor": {"guest", "researcher"},
+    "/api/survey/model": set(),  # without a sentence open in a mode that has the model
     "/media": {"researcher"},
     "/_stcore/metrics": {"researcher"},
     "/_stcore/upload_file": {"researcher"},
@@ -149,9 +152,17 @@ def passable(server, key, study, model, file):
             "/media": client.get(file).text != "Sign in first.",
             "/_stcore/metrics": client.get("/_stcore/metrics").is_success,
             "/_stcore/upload_file": client.put("/_stcore/upload_file/a/b").text != "Sign in first.",
+            "/api/survey/model": model_reply(server, visit, cookie),
             "/api/editor": any(editor_reply(server, query, cookie, model) for query in ("", f"?key={key}")),
         }
     return {path for path, passed in results.items() if passed}
+
+
+def model_reply(server, visit, headers):
+    address = f"ws://127.0.0.1:{server.port}/api/survey/model?{urlencode({'visit': json.dumps(visit)})}"
+    with suppress(ConnectionClosed), connect(address, proxy=None, additional_headers=headers, open_timeout=90) as line:
+        line.send(json.dumps({"id": 1, "action": "suggest", "step": "item-1"}))
+        return line.recv(90)
 
 
 def editor_reply(server, query, headers, model, changed=None, **options):

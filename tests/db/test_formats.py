@@ -29,6 +29,8 @@ def test_a_database_of_each_format_is_backed_up_and_opens_whole(translab, databa
     assert Person(studies.get("identify"), "a" * 20).send()["status"] == "done"
     assert translab("study", "add-places", "best-worst", 1, "--json")["places"] == 3
     assert Person(studies.get("best-worst")).finish()["status"] == "done"
+    if version > 5:
+        assert translab("study", "results", "translate", "--json")["modes"]["scratch"]["seconds_per_word"]["n"] == 1
     if version > 1:
         assert [job["kind"] for job in translab("jobs", "--json")][:2] == ["count", "simulate"]
         assert translab("tuned", "--json")[0]["name"] == "mine"

@@ -13,11 +13,13 @@ from tests import kinds
 from tests.participants import ENDINGS, Person, data_of, make_corpus
 from tests.server import ROOT
 from translab import api
+from translab.engine.models.catalogue import DEFAULT_MODEL
 from translab.studies import wording
 from translab.studies.data import Filter
 from translab.studies.kinds import all_kinds, all_presets, kind_of
 from translab.studies.study_files import read_spec
 from translab.workflows import studies
+from translab.workflows.jobs import JOB_TYPES
 from translab.workflows.studies import results, survey_setup
 
 with kinds.registered():
@@ -28,10 +30,10 @@ each_kind = pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 
 
 @pytest.fixture(params=PRESETS)
-def study(request, translab, write):
+def study(request, translab, write, tiny_model):
     make_corpus(size=400, scored=True)
     spec = read_spec(translab("study", "template", request.param, "--corpus", "corpus", "--name", "s"))
-    file = write("s.toml", spec.changed(participants=6, seed=1).to_toml())
+    file = write("s.toml", spec.changed(participants=6, seed=1).to_toml().replace(DEFAULT_MODEL, str(tiny_model)))
     assert translab("study", "check", file, "--json")["problem"] is None
     translab("study", "create", file)
     return studies.get("s")
@@ -72,16 +74,19 @@ def test_the_browser_learns_no_system_and_wrong_answers_are_refused(study):
     item = next(step for step in reply["steps"] if step["id"] == "item-1")
     answer = person.respond(item)
     for field in kind_of(spec).answer.model_fields:
-        assert person.send(("item-1", answer | {field: "nonsense"}))["rejected"] == ["item-1"]
+        assert person.send(("item-1", answer | {field: ["nonsense"]}))["rejected"] == ["item-1"]
     assert "item-1" in person.send(("item-1", answer))["answered"]
 
 
-def test_more_places_and_clones_keep_the_design(study):
+def test_more_places_and_clones_keep_the_design(translab, study):
     spec = studies.spec_of(study)
     before = survey_setup.preview_study(study, spec.conditions[0].name)
     larger = studies.add_places(study, 6)
-    assert len(studies.seats(larger)) == spec.places + 6
-    assert survey_setup.preview_study(studies.clone(larger, "copy"), spec.conditions[0].name) == before
+    assert len(studies.seats(larger)) == spec.changed(participants=spec.places + 6).places
+    translab("study", "clone", "s", "copy")
+    assert survey_setup.preview_study(studies.get("copy"), spec.conditions[0].name) == before
+    for step in before["preview"]["steps"]:
+        step |= {"machine": ""} if "machine" in step else {}  # a draft's model has not run
     assert survey_setup.preview_draft(spec, spec.conditions[0].name) == before
 
 
@@ -92,7 +97,7 @@ def test_its_folder_is_whole_and_its_names_are_free(kind):
     assert "en" in wording.languages(kind.folder)
     assert kind.section in kind.spec.model_fields
     assert not (ROOT / "pages" / f"{kind.name}.py").exists()
-    shared = {"id", "position", "item", "order", "milliseconds", "stored_at", "role", "entry", "characters"}
+    shared = {"id", "position", "item", "order", "milliseconds", "stored_at", "role", "entry", "source", "characters"}
     fields = [*shared, *kind.answer.model_fields, *(one.id for one in wording.questions(kind.folder, "en", "item"))]
     assert len(fields) == len(set(fields))
     assert not kind.event or not {"participant", "step", "stream", "sequence", "time"} & set(kind.event.model_fields)
@@ -105,7 +110,7 @@ def test_no_code_outside_a_kind_names_it():
     for path in [*ROOT.glob("*.py"), *(path for folder in folders for path in (ROOT / folder).rglob("*.py"))]:
         if ROOT / "studies/kinds" not in path.parent.parents and path.name != "migrations.py":  # which is history
             nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
-            said = {node.value for node in nodes if isinstance(node, ast.Constant)}
+            said = {node.value for node in nodes if isinstance(node, ast.Constant)} - JOB_TYPES.keys()  # one is both
             said |= {part for node in nodes if isinstance(node, ast.ImportFrom) for part in str(node.module).split(".")}
             found |= {(str(path.relative_to(ROOT)), name) for name in names & said}
     assert not found

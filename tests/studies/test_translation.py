@@ -284,7 +284,7 @@ def test_the_translations_become_a_corpus_that_names_nobody_and_is_judged(transl
     scored = {row["name"]: row for row in judged.kind.analysis().headline(judged)}
     assert later["best-worst"] == {mode: scored[f"{mode} (simulated)"] for mode in MODES}
     assert set(later["identify"]) == set(MODES) - {"scratch"}
-    assert "Counting score against speed" in Subject.of(studies.current(study)).document(results.Filter()).html()
+    assert b"Counting score against speed" in Subject.of(studies.current(study)).document(results.Filter()).html()
     demo.remove()
     assert not corpora.all_corpora()
 

@@ -102,7 +102,7 @@ def follow_up(study: Study, corpus: corpora.Corpus, kind: str) -> Study:
     origin, systems = origins.of_corpus(corpora.by_id(corpus.id).id), corpora.systems(corpus.id)
     assert origin
     names = {one["mode"]: system.name for one in origin["modes"] for system in systems if system.id == one["system"]}
-    scratch = names.pop("scratch", None)
+    scratch = names.pop(kind_of(studies.spec_of(study)).analysis().unaided_mode, None)
     machine = next((system.name for system in systems if not system.human), None)
     with lock(f"passing-on-{study.id}"):
         everything = studies.all_studies()

@@ -74,6 +74,7 @@ class TranslateAnalysis(Analysis[TranslateSpec]):
         f"Pasted text: {FLAGS['pasted text']}",
     )
     writes = True
+    unaided_mode = "scratch"
     judgments = staticmethod(judgments)
     summary = staticmethod(summary)
     replay = staticmethod(replay)

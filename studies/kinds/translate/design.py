@@ -20,8 +20,11 @@ _CLOSE = 0.05  # of the usual length
 
 
 def _candidates(entries: Iterable[Entry], size: int) -> Iterator[Block]:
-    ordered = enumerate(sorted(entries, key=lambda entry: entry.line))
-    for _, run in groupby(ordered, lambda one: (one[1].line - one[0], one[1].document, one[1].domain, one[1].part)):
+    def run_of(numbered: tuple[int, Entry]) -> object:
+        number, entry = numbered
+        return entry.line - number, entry.document or (entry.domain, entry.part)
+
+    for _, run in groupby(enumerate(sorted(entries, key=lambda entry: entry.line)), run_of):
         yield from (block for block in batched((entry for _, entry in run), size, strict=False) if len(block) == size)
 
 
