@@ -270,7 +270,7 @@ def test_from_the_dashboard_to_a_study_that_judges_the_translations(researcher):
     *_, study = demo.add()
     open_page(researcher, "Results")
     researcher.goto(f"{researcher.url.partition('?')[0]}?study={study.name}")
-    expect(researcher.get_by_text("Time taken, against from scratch")).to_be_visible()
+    expect(researcher.get_by_text("Compared with translating from scratch")).to_be_visible()
     open_tab(researcher, "Replay")
     expect(researcher.locator(".written")).to_have_text(data_of(study).judgments["text"][0])
     researcher.get_by_label("Active seconds", exact=True).fill("0")

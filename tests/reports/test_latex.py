@@ -39,7 +39,7 @@ def test_every_kind_with_chinese_arabic_and_long_names(database, tmp_path, kind)
     document = Document(whole.title, [*whole.sections, *compared], whole.notices, whole.texts)
     faults, text = compiled(document, tmp_path / "tex")
     assert faults == []
-    assert "人工翻译" in text
+    assert "你的职业" in text
     assert "??" not in text
     parts = sum(len(screen.parts) for _, screen in document.sections)
     assert (tmp_path / "tex/main.tex").read_text().count("\\input{") == 1 + parts

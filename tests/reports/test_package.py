@@ -7,6 +7,7 @@ import re
 import subprocess
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy import special
@@ -20,7 +21,7 @@ from translab.corpus.reading import Reading
 from translab.engine import InputError
 from translab.reports.publishing import zipped
 from translab.studies.data import Filter
-from translab.studies.kinds import all_kinds
+from translab.studies.kinds import all_kinds, file_formats
 from translab.studies.study_files import read_spec
 from translab.workflows import studies
 from translab.workflows.studies import packages, results
@@ -49,7 +50,7 @@ def shown(subject, chosen):
         yield from (vars(part) | {"behind": None} for part in screen.parts)
 
 
-@each_kind
+@pytest.mark.parametrize("kind", file_formats())
 def test_it_opens_with_the_studys_own_screens(translab, tmp_path, kind):
     study = awkward_study(kind, conditions=TWO_CONDITIONS, attention_checks=1)
     studies.exclude(study, "P3", "a pilot run")
@@ -90,7 +91,10 @@ def test_the_r_script_reproduces_the_headline_and_fits_a_mixed_model(translab, t
         )
         assert sorted(theirs.to_numpy().ravel()) == pytest.approx(sorted(ours.to_numpy().ravel()), abs=1e-9)
     effects, found = pd.read_csv(tmp_path / "mixed-model.csv", index_col=0)["Estimate"], api.results(demo.name)
-    if "systems" in found:
+    if "ratios" in found:
+        ratios = {f"mode{row['mode']}": row["value"] for row in found["ratios"] if row["against"] == "scratch"}
+        assert np.exp(effects.drop("(Intercept)")).to_dict() == pytest.approx(ratios, abs=1e-4)
+    elif "systems" in found:
         scores = {f"translation {name}": row["count_score"] for name, row in found["systems"].items()}
         assert effects.to_dict() == pytest.approx(scores, abs=1e-6)  # since the design is balanced
     else:

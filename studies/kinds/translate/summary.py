@@ -107,6 +107,7 @@ def replay(work: Work) -> Replay:
             what = log.origins[at : at + 1] if inserted else "deleted"
             to = at + len(inserted or event.get("deleted", ""))
             marks.append({"seconds": round(log.seconds, 2), "from": at, "to": to, "what": what})
+    moments += [last._replace(seconds=round(log.seconds, 3)) for last in moments[-1:]]
     step, found = -(-len(moments) // _MOST_MOMENTS) or 1, summary(work)
     finding = f"{MODES[found['mode']]}: {fixed(log.seconds)} seconds for {found['source_words']:,} source words."
     note = f"Each change by its place in the text and the active time. n = {len(marks):,} changes."

@@ -6,7 +6,7 @@ from translab.reports.parts import Figure, Rows, Screen, Table, estimate_text, f
 from translab.studies.data import Data
 from translab.studies.kinds.translate import statistics
 from translab.studies.kinds.translate.charts import COLOURS
-from translab.studies.kinds.translate.screens.shared import each
+from translab.studies.kinds.translate.screens.shared import doing, each
 from translab.studies.kinds.translate.spec import MODES
 
 _TITLES = {"effort": "Effort, from 1 (very little) to 7", "satisfaction": "Satisfaction, from 1 (not at all) to 7"}
@@ -18,7 +18,7 @@ def opinions(data: Data) -> Screen:
         return Screen("Nobody has finished a mode, and rated it, yet.")
     votes = {MODES[mode]: row["preferred_by"] for mode, row in found.items()}
     total, most = sum(votes.values()), max(votes.values())
-    favourites = " and ".join(name.lower() for name, count in votes.items() if count == most)
+    favourites = " and ".join(doing(mode) for mode, row in found.items() if row["preferred_by"] == most)
     finding = f"Most preferred: {favourites}, by {most:,} of {counted(total, 'participant')}. " * bool(total)
     finding += f"Effort from 1 to 7: {each({mode: row['effort'] for mode, row in found.items()}, fixed)}."
     rows = [

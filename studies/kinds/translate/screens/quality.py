@@ -1,9 +1,11 @@
 """What later studies have found of the translations, against the speed of each mode."""
 
+from operator import itemgetter
+
 from translab.reports.parts import Figure, Screen, Table, estimate_text
 from translab.studies.data import Data
 from translab.studies.kinds.translate import charts, statistics
-from translab.studies.kinds.translate.screens.shared import size
+from translab.studies.kinds.translate.screens.shared import doing, size
 from translab.studies.kinds.translate.spec import MODES
 
 
@@ -18,9 +20,10 @@ def quality(data: Data) -> Screen:
         if not marks:
             findings.append(f"“{later.study}” has no judgments of these modes yet.")
             continue
-        highest, fastest = (max(marks, key=lambda mark: mark[name])["label"].lower() for name in ("value", "speed"))
+        by_value, by_speed = (max(marks, key=itemgetter(name))["mode"] for name in ("value", "speed"))
         findings.append(
-            f"In “{later.study}”, the highest figure so far is that of {highest}, and the fastest mode is {fastest}."
+            f"In “{later.study}”, {doing(by_value)} has the highest figure so far ({later.title.lower()}). "
+            f"The fastest mode there is {doing(by_speed)}."
         )
         digits = 0 if later.title.endswith("(%)") else 2
         rows = [

@@ -22,6 +22,11 @@ MODE_TERMS = {
 }
 
 
+def doing(mode: str) -> str:
+    """Its name within a sentence."""
+    return "translating from scratch" if mode == "scratch" else MODES[mode].lower()
+
+
 def size(frame: pd.DataFrame) -> str:
     return sample_size(frame, "sentence")
 

@@ -22,7 +22,7 @@ from translab.reports.parts import (
 from translab.studies.data import Data
 from translab.studies.kinds.translate import charts, statistics
 from translab.studies.kinds.translate.judgments import Sentences
-from translab.studies.kinds.translate.screens.shared import MODE_TERMS, each, of_mode, size
+from translab.studies.kinds.translate.screens.shared import MODE_TERMS, doing, each, of_mode, size
 from translab.studies.kinds.translate.spec import MODES
 
 NO_TIMES = "No sentence has a whole log yet, so there are no times to show."
@@ -35,7 +35,7 @@ def _verdict(row: Figures, level: Level) -> str:
     change = f"{fixed(100 * abs(row['value'] - 1), 0)}% {'less' if row['value'] < 1 else 'more'}"
     is_significant = level.met_by(row["p_holm"])
     verdict = "significant" if is_significant else "could be chance" if level.final else TOO_EARLY
-    return f"{MODES[row['mode']].lower()} {change} ({verdict})"
+    return f"{doing(row['mode'])} took {change} time ({verdict})"
 
 
 def speed(data: Data) -> Screen:
@@ -46,7 +46,7 @@ def speed(data: Data) -> Screen:
     first = next(iter(speeds))
     leading = [row for row in pairs if row["against"] == first and row["value"] is not None]
     screen = Screen(
-        f"Time taken, against {MODES[first].lower()}: {'; '.join(_verdict(row, data.level) for row in leading)}."
+        f"Compared with {doing(first)}, {'; '.join(_verdict(row, data.level) for row in leading)}."
         if leading
         else f"Seconds per source word so far: {each(speeds, lambda value: fixed(value, 2))}. "
         "The modes can be compared once a text has been translated in different ones.",
@@ -64,7 +64,7 @@ def speed(data: Data) -> Screen:
     if untimed := len(data.judgments) - len(frame):
         screen.cautions.append(f"Left out for an incomplete log: {counted(untimed, 'sentence')}.")
     if leading:
-        title = f"Time against {MODES[first].lower()} (ratio)"
+        title = f"Time relative to {doing(first)}"
         marks = [
             {**row, "key": row["mode"], "label": MODES[row["mode"]], "colour": charts.COLOURS[row["mode"]]}
             | {"n": speeds[row["mode"]]["n"]}
@@ -117,7 +117,7 @@ def people(data: Data) -> Screen:
     finding = "Nobody has worked in every mode yet."
     if len(whole) and len(modes) > 1:
         fastest, paces = whole.idxmin(axis=1).value_counts(), whole.apply(np.log).mean(axis=1)
-        counts = ", ".join(f"{MODES[str(mode)].lower()} for {count:,}" for mode, count in fastest.items())
+        counts = ", ".join(f"{doing(str(mode))} for {count:,}" for mode, count in fastest.items())
         finding = f"Of {counted(len(whole), 'participant')} who worked in every mode, the fastest was {counts}."
         spread = f" The slowest person took {fixed(np.exp(paces.max() - paces.min()))} times as long as the fastest."
         finding += spread * (len(whole) > 1)
