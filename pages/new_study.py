@@ -58,7 +58,8 @@ def show_check(check: studies.Check) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             action("Try the model", f"try {corpus.id}", partial(start_job, corpus, trial), icon=":material/speed:")
             st.caption("It translates a sentence, and measures how many people this machine can serve at once.")
-        job_list(corpus, [trial.job_type])
+        tried = next((job.settings for job in jobs.of_corpus(corpus) if job.kind == trial.job_type), None)
+        job_list(corpus, [trial.job_type], show_last=tried == trial.stored())
     Canvas().draw(check.screen())
 
 

@@ -51,4 +51,6 @@ def of_corpus(data: ScoredTexts) -> Screen:
         screen.finding = " ".join(findings)
         screen.parts.insert(0, Table("Perplexity by way of working", table, note, labels=2))
         screen.cautions.append("The model that people worked with favours its own words. Score with another one too.")
+    elif screen.parts:
+        screen.finding = "Too few people have translated these texts for the modes to be compared."
     return screen

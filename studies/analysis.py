@@ -36,7 +36,7 @@ class ItemAnswers:
     # source, and a column for each field of the answer and each of the item's questions.
     # Where a kind `writes`: also `summary`, and `simulated_user` with its effort or None
     frame: pd.DataFrame
-    orders: Ids  # [answer, position on screen]: which of the item's texts stood there
+    orders: Ids  # [answer, position on screen]: which of the item's texts stood there; -1 if none
     text_rows: Ids  # [answer, text of the item]: its row in `texts`; -1 in checks and practice
     texts: pd.DataFrame  # as in ScoredTexts
 

@@ -48,7 +48,7 @@ def _resume(job: jobs.Job) -> str:
     return f"Resumed: {jobs.title(job)}."
 
 
-def job_list(corpus: corpora.Corpus, job_types: Collection[str], show_last: bool = True) -> None:
+def job_list(corpus: corpora.Corpus, job_types: Collection[str], show_last: bool = True, key: str = "jobs") -> None:
     def listed(running: bool) -> list[jobs.Job]:
         return [job for job in jobs.of_corpus(corpus) if job.kind in job_types and (job.state == "running") == running]
 
@@ -71,7 +71,7 @@ def job_list(corpus: corpora.Corpus, job_types: Collection[str], show_last: bool
                 action("Cancel", f"cancel {job.id}", partial(_cancel, job), type="tertiary")
             st.progress(job.done / job.total if job.total else 0)
 
-    with st.container(key="jobs"):
+    with st.container(key=key):
         if drawn:
             progress()
         ended = [job for job in listed(running=False) if job.launched_at > time.time() - _RECENT_SECONDS]

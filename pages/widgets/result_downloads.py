@@ -47,7 +47,10 @@ def _package(subject: Subject, study: studies.Study) -> None:
         say("A package needs answers, and none count yet.", "info")
         return
     if study.state != "closed":
-        say("The study is not closed. Its stimuli show the right answers, so keep them from participants.", "caution")
+        say(
+            "The study is not closed. Keep its stimuli from participants, since they could give answers away.",
+            "caution",
+        )
     written = "the translations, the key log" if subject.data.kind.analysis().writes else "comments"
     content = partial(
         packages.build, study, st.checkbox(f"Add {written} and other free text, which may identify people")

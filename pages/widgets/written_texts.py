@@ -56,7 +56,7 @@ def simulation(study: studies.Study, data: Data) -> None:
         action(
             "Run the simulated user", f"simulate study {study.id}", work, type="primary", icon=":material/smart_toy:"
         )
-    job_list(corpus, [SimulateStudySettings.job_type], show_last=False)
+    job_list(corpus, [SimulateStudySettings.job_type], show_last=False, key="jobs-simulated")
 
 
 def _follow_up(study: studies.Study, corpus: corpora.Corpus, kind: str) -> Done:
@@ -90,7 +90,7 @@ def passing(study: studies.Study, data: Data) -> None:
             for kind, label in passing_on.follow_up_kinds().items():
                 work = partial(_follow_up, study, corpus, kind)
                 action(label, f"follow up {corpus.id} {kind}", work, "Launching…", icon=":material/rocket_launch:")
-            if st.button("Score its predictability", icon=":material/functions:"):
+            if st.button("Go to its perplexities", icon=":material/functions:"):
                 st.session_state["corpus tab"] = "Perplexity"
                 go_to("corpora", corpus=corpus.name)
 

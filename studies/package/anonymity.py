@@ -53,4 +53,5 @@ def anonymous(data: Data, spec: Spec, scrub: Scrub, free_text: bool) -> Data:
         judgments[written] = judgments[written].map(scrub)
     else:
         people, judgments[written] = people.drop(columns="excluded_because"), ""
-    return replace(data, people=people, judgments=judgments, questions=questions, lacking=() if free_text else written)
+    lacking = [*data.lacking, *(() if free_text else written)]
+    return replace(data, people=people, judgments=judgments, questions=questions, lacking=lacking)

@@ -45,7 +45,10 @@ def awkward_study(kind, people=12, **settings):
         "best_worst": {"sets": 8, "ask_difficulty": True},
     }
     if writes := all_kinds()[kind].analysis().writes:
-        usual |= {"systems": SYSTEMS[:1], "translate": {"modes": ["scratch", "post-edit"], "sentences_per_block": 1}}
+        usual |= {
+            "systems": SYSTEMS[:1],
+            "translate": {"modes": ["scratch", "post-edit"], "sentences_per_block": 1, "warm_up_sentences": 1},
+        }
     study = launch(kind, corpus.name, **usual | settings)
     if writes:
         simulate_participants(study, people := people // 2, 1)  # who also log keys

@@ -146,6 +146,8 @@ def test_it_gives_nothing_away(database, kind):
 @pytest.mark.parametrize("settings", [*PRESETS.values(), {"kind": "retype"}], ids=[*PRESETS, "toy"])
 def test_every_column_is_explained_and_the_stimuli_are_what_was_shown(database, settings):
     make_corpus(scored=True)
+    if settings["kind"] == "translate":
+        settings = settings | {"systems": ["SysAlpha"], "translate": {"modes": ["scratch", "post-edit"]}}
     study = launch(**settings | {"participants": 6})
     with pytest.raises(InputError, match="no answers that count"):
         packages.build(study)
@@ -157,9 +159,10 @@ def test_every_column_is_explained_and_the_stimuli_are_what_was_shown(database, 
     tables = [name for name in files if name.endswith(".csv") and name != "codebook.csv"]
     assert explained == {(name, column) for name in tables for column in files[name].splitlines()[0].split(",")}
     texts = {(row["item"], row["translation"]): row["text"] for row in rows(files["stimuli.csv"])}
-    assert [
-        [texts[row["item"], row[name]] for name in row if name.startswith("shown")] for row in rows(files["shown.csv"])
-    ] == [step.get("texts") or [step["model"]] for step in steps]
+    for step, row in zip(steps, rows(files["shown.csv"]), strict=settings["kind"] != "translate"):
+        listed = [texts[row["item"], row[name]] for name in row if name.startswith("shown") and row[name]]
+        assert listed == step.get("texts", [step[name] for name in ("model", "machine") if name in step])
+        assert row.get("treatment") == step.get("mode")
     manifest = json.loads(files["translab-package.json"])
     assert manifest["scorers"]["ppl_nmt"]["model"] == "made-up-ppl_nmt"
     assert {"translab", "python", "numpy"} <= manifest["software"].keys()

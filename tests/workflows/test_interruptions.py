@@ -41,7 +41,7 @@ def kill_at(function, call, *arguments):
 
 
 def sizes():
-    names = set(connection.connect().table_names()) - {"sqlite_sequence"}
+    names = set(connection.connect().table_names()) - {"sqlite_sequence", "step_measures"}  # a look adds those
     return {name: size for name in names if (size := connection.connect()[name].count)}
 
 

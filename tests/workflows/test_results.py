@@ -11,6 +11,7 @@ from tests.participants import PRESETS, Person, launch, make_corpus
 from translab.corpus.sheets import Texts
 from translab.reports.parts import Table
 from translab.studies.data import Filter
+from translab.studies.kinds.translate.spec import MODES
 from translab.workflows import studies
 from translab.workflows.corpora import imports
 from translab.workflows.studies.exports import Subject
@@ -100,6 +101,10 @@ def count_behind(title, row, column, judgments):
         return sum(count for (group, _), count in raters.items() if count > 1 and row["Group"] in ("all", str(group)))
 
     def belongs(one):
+        if "mode" in one:
+            label = MODES[one["mode"]]
+            is_theirs = row.get("Participant", one["participant"]) == one["participant"]
+            return is_theirs and label == row.get("Mode", label if column == "Participant" else column)
         if "Judge" in row:
             return getattr(column, "label", one["system"]) == one["system"]
         if "Group" in row:

@@ -25,6 +25,8 @@ from translab.workflows.studies.frozen import items_of, spec_of
 from translab.workflows.studies.summaries import SIMULATED_USER
 
 _CORRECTIONS_PER_SECOND = 0.5  # of one quick typist: 5 keys, of which one in ten disagrees with the suggestion
+_CORRECTED_AT = (0.25, 0.5, 0.75)  # of a sentence
+_OWN_SHARE = 0.7  # of a core; with less, other programs were in the way
 _SLOW_SECONDS = 2
 _SENTENCES_PER_STEP = 48
 
@@ -81,8 +83,8 @@ def try_model(run: Run, settings: TrySettings) -> TryOutcome:
 
     def seconds(sentences: list[Any], texts: list[str]) -> float:
         """For one correction, when each of these sentences has one under way."""
-        started, shares = time.perf_counter(), (0.25, 0.5, 0.75)
-        for share in shares:
+        started = time.perf_counter()
+        for share in _CORRECTED_AT:
             asked = [(one, _corrected(own, share)) for one, own in zip(sentences, texts, strict=True) if own.strip()]
             if run.server:
                 sentences[0].suggest(asked[0][1])
@@ -90,11 +92,14 @@ def try_model(run: Run, settings: TrySettings) -> TryOutcome:
                 translator.together([one.completing(typed, (), (), beams, False, ()) for one, typed in asked])
             else:
                 translator.together([one.suggesting(Constraint(typed), beams, False, ()) for one, typed in asked])
-        return (time.perf_counter() - started) / len(shares) / len(sentences)
+        return (time.perf_counter() - started) / len(_CORRECTED_AT) / len(sentences)
 
     sentence = translator.open(source)
     sentence.suggest(beams=beams)
+    run.progress(1, 2)
+    worked = time.process_time()
     each = alone = seconds([sentence], [text])
+    was_crowded = not run.server and time.process_time() - worked < _OWN_SHARE * alone * len(_CORRECTED_AT)
     if run.server:
         each = alone / run.server.server.concurrency
     elif alone < _SLOW_SECONDS:
@@ -105,8 +110,9 @@ def try_model(run: Run, settings: TrySettings) -> TryOutcome:
     message += f" A correction takes {alone:.2f} s. " + (
         f"This machine can serve about {people:,} {'person' if people == 1 else 'people'} at once, at 5 keys a second."
         if people and alone < _SLOW_SECONDS
-        else "That is too slow to work with. Choose a smaller model."
+        else "That is too slow to work with." + " Choose a smaller model." * (not was_crowded)
     )
+    message += " Other programs were keeping this machine busy, so try again when it is quiet." * was_crowded
     return {"message": message, "source": source, "translation": text, "correction_seconds": alone, "people": people}
 
 

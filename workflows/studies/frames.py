@@ -109,9 +109,9 @@ def _answers(study: Study, material: _Material, texts: pd.DataFrame) -> ItemAnsw
         if question.option_ids:
             frame[question.id] = frame[question.id].map(question.shown, na_action="ignore")
     codes, distinct = pd.factorize(frame["order"])
-    orders = np.array([json.loads(order) for order in distinct], dtype=int).reshape(
-        len(distinct), material.shown.shape[1]
-    )[codes]
+    width = material.shown.shape[1]
+    padded = [(json.loads(order) + [-1] * width)[:width] for order in distinct]
+    orders = np.array(padded, dtype=int).reshape(len(distinct), width)[codes]
     frame = pd.concat([frame, material.items.take(frame["item"].to_numpy()).reset_index(drop=True)], axis=1)
     answers = ItemAnswers(frame, orders, material.shown[frame["item"]], texts)
     return _measured(study, answers) if kind_of(studies.spec_of(study)).analysis().writes else answers
@@ -224,6 +224,7 @@ def _study_data(study: Study) -> Data:
         screening=json.loads(study.screening),
         quality=automatic_scores(study),
         later=[later_studies.found_by(later, study_data(later)) for later in later_studies.of_study(study)],
+        lacking=["milliseconds"] * kind.analysis().writes,  # its own times are the exact ones
         can_simulate=spec.model_use is not None,
         provenance=DEMO_PROVENANCE * study.demo,
         level=Level(_share_in(spec, people, int(who["included"].sum()))),

@@ -53,7 +53,7 @@ def _stimuli(study: Study, data: Data) -> pd.DataFrame:
 def _shown(study: Study, data: Data) -> pd.DataFrame:
     """Places that nobody has taken are left out: they are the key to answers still to come."""
     places = {one["id"]: one["place"] for one in participants.of_study(study.id, 0)}
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {"participant": name, "position": position, "item": task["item"]}
         | ({"treatment": task["treatment"]} if "treatment" in task else {})
         | {f"shown{spot}": text + 1 for spot, text in enumerate(task["order"], 1)}
@@ -61,6 +61,7 @@ def _shown(study: Study, data: Data) -> pd.DataFrame:
         if (number := places.get(person)) is not None
         for position, task in enumerate(place(study.id, number)["tasks"], 1)
     )
+    return rows.astype({name: "Int64" for name in rows if str(name).startswith("shown")})
 
 
 def _headline(data: Data) -> pd.DataFrame:

@@ -214,6 +214,7 @@ export class SegmentPane {
   }
 
   onInput() {
+    if (this.selected === null) return; // the browser's undo reaches the hidden field too
     const [index, text] = [this.selected, this.input.value.trim()];
     this.chargeSelection();
     this.sentence.correction = text === this.words[index].text ? null : { index, text };

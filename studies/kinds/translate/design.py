@@ -66,7 +66,7 @@ def add_places(spec: TranslateSpec, builder: Builder) -> None:
         for order in rng.sample(orders, len(orders)):
             pages = [(mode, page) for turn, mode in enumerate(order) for page in (warm_ups[turn], *texts[turn])]
             tasks = [
-                Task(item=item, order=[0] * len(spec.systems), treatment=mode, page=number)
+                Task(item=item, order=[0] * len(spec.systems) * (mode == "post-edit"), treatment=mode, page=number)
                 for number, (mode, page) in enumerate(pages, 1)
                 for item in page
             ]

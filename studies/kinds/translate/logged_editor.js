@@ -1,6 +1,7 @@
 // The sentence editor in one fixed mode, with all that happens in it logged.
 
 import { ModelConnection } from "../../../pages/components/editor/connection.js";
+import { chip } from "../../../pages/components/editor/controls.js";
 import { draftOf } from "../../../pages/components/editor/draft.js";
 import { charge } from "../../../pages/components/editor/effort.js";
 import { SentenceEditor } from "../../../pages/components/editor/sentence.js";
@@ -43,6 +44,8 @@ export class LoggedEditor {
     );
     this.editor.setLanguages(settings);
     this.element = this.editor.element;
+    this.undoButton = chip(settings.words.undo, () => this.undo("click"));
+    this.editor.segments.joints.before(this.undoButton);
     this.listen();
   }
 
@@ -55,6 +58,7 @@ export class LoggedEditor {
       on(input, "pointerdown", () => this.isOpen && this.clickInText());
     }
     on(editor.segments.input, "input", (event) => {
+      if (editor.segments.selected === null) return;
       if (this.wordCause !== "paste" || !event.target.value)
         this.wordCause = causeOf(event) === "paste" ? "paste" : "key";
       log({ type: "word", text: event.target.value, cause: causeOf(event) });
@@ -62,6 +66,12 @@ export class LoggedEditor {
     this.element.addEventListener("pointerdown", () => log({ type: "click" }), true);
     on(this.element, "focusin", () => log({ type: "focus" }));
     on(this.element, "focusout", () => log({ type: "blur" }));
+    on(document, "keydown", (event) => {
+      const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
+      if (!isUndo || editor.pane !== editor.segments || this.store.current.correction) return;
+      event.preventDefault();
+      this.undo("key");
+    });
     on(document, "visibilitychange", () => log({ type: document.hidden ? "hide" : "show" }));
   }
 
@@ -73,7 +83,7 @@ export class LoggedEditor {
 
   open(position) {
     const { typed, words } = this.store.current;
-    this.isOpen = true;
+    Object.assign(this, { isOpen: true, earlier: [], settled: null });
     const shown = words ? spelled(words) : typed ? [typed] : [];
     this.recorder.open(shown.join(""), shown);
     this.isByPerson = Boolean(this.store.current.correction);
@@ -104,7 +114,7 @@ export class LoggedEditor {
   began(event) {
     const { pane } = this.editor;
     this.isByPerson = true;
-    if (!event) return;
+    if (!event) return this.remember();
     const cause = pane.inserting ? "suggestion" : causeOf(event);
     const isInPlace = cause !== "undo" && cause !== "redo" && event.inputType !== "insertFromDrop";
     const [from, to] = (isInPlace && this.selection) || [0, 0];
@@ -113,13 +123,41 @@ export class LoggedEditor {
     this.selection = null;
   }
 
+  remember() {
+    if (this.settled) this.earlier.push(this.settled);
+    this.settled = null;
+  }
+
+  /** A text box has the browser's own undo. Kept segments have this one. */
+  undo(action) {
+    if (!this.earlier.length) return;
+    const { segments } = this.editor;
+    charge(this.store.current, action);
+    Object.assign(this.store.current, this.earlier.pop(), { correction: null });
+    this.connection.forget();
+    this.isUndoing = true;
+    segments.selected = null;
+    segments.draw(false);
+    this.isUndoing = false;
+    this.editor.changed();
+  }
+
   drawn() {
     const { pane, typing, segments } = this.editor;
     if (pane === typing) this.recorder.suggest(pane.suggestion);
     if (pane !== segments) return;
     const byState = { typed: this.wordCause ?? "key", kept: "suggestion", suggested: "model" };
-    const [before, causes] = [this.recorder.text, pane.words.map(({ state }) => byState[state])];
-    this.recorder.changeWords(spelled(pane.words), causes, this.isByPerson ? "click" : "model");
+    const [before, causes] = [
+      this.recorder.text,
+      pane.words.map(({ state }) => (this.isUndoing ? "undo" : byState[state])),
+    ];
+    this.recorder.changeWords(
+      spelled(pane.words),
+      causes,
+      this.isUndoing ? "undo" : this.isByPerson ? "click" : "model",
+    );
+    this.settled = structuredClone({ words: pane.words, finish: this.store.current.finish });
+    this.undoButton.disabled = !this.earlier.length;
     this.recorder.suggest(pane.busy ? null : this.recorder.text);
     if (this.isByPerson && !this.store.current.correction) this.wordCause = null;
     this.isByPerson = false;

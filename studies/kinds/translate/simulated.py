@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import groupby
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
@@ -42,12 +43,13 @@ def work(view: View, wanted: str, pace: float, rng: random.Random) -> Worked:
     old, new = (re.findall(r"\s*\S+", text.strip()) for text in (machine, wanted))
     typist, at = _Typist(machine * (mode in ("post-edit", "segment")), pace * rng.lognormvariate(0, 0.2), rng), 0
     typist.log(_MILLISECONDS_TO_READ_A_WORD * len(view["source"].split()), type="caret", at=0, to=0)
-    for change in Levenshtein.opcodes(old, new):
-        was, better = "".join(old[change.src_start : change.src_end]), "".join(new[change.dest_start : change.dest_end])
-        is_corrected = change.tag != "equal" and (mode == "scratch" or not at or rng.random() < _CORRECTED)
+    for is_equal, run in groupby(Levenshtein.opcodes(old, new), lambda change: change.tag == "equal"):
+        first, *_, last = 2 * list(run)
+        was, better = "".join(old[first.src_start : last.src_end]), "".join(new[first.dest_start : last.dest_end])
+        is_corrected = not is_equal and (mode == "scratch" or not at or rng.random() < _CORRECTED)
         if mode == "prefix":
-            typist.wait_for("".join(old[change.src_start :]))
-        reading = _MILLISECONDS_TO_READ_A_WORD * (change.src_end - change.src_start)
+            typist.wait_for("".join(old[first.src_start :]))
+        reading = _MILLISECONDS_TO_READ_A_WORD * (last.src_end - first.src_start)
         if not is_corrected:
             typist.edit(reading, at, 0, was, "suggestion") if mode == "prefix" else typist.log(reading, type="focus")
         elif mode in ("post-edit", "segment"):

@@ -31,27 +31,25 @@ def question_id(question: str, mode: str) -> str:
 
 
 class Translate(Settings):
-    modes: Annotated[list[Mode], Shown("Ways of working", choices=MODES)] = Field(
+    modes: Annotated[list[Mode], Shown("Modes (ways of working)", choices=MODES)] = Field(
         ["scratch", "post-edit", "prefix", "segment"]
     )
     model: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), Shown("Model", is_model=True)
     ] = DEFAULT_MODEL
-    blocks_per_mode: Annotated[int, Shown("Texts in each way")] = Field(2, ge=1, le=25)
+    blocks_per_mode: Annotated[int, Shown("Texts in each mode")] = Field(2, ge=1, le=25)
     sentences_per_block: Annotated[int, Shown("Sentences in a text")] = Field(4, ge=1, le=30)
-    warm_up_sentences: Annotated[int, Shown("Warm-up sentences", "Before each way. They do not count.")] = Field(
+    warm_up_sentences: Annotated[int, Shown("Warm-up sentences", "Before each mode. They do not count.")] = Field(
         2, ge=1, le=10
     )
-    assist: Annotated[
-        bool, Shown("Assist", "Interactive typing also completes words from the source and the text.")
-    ] = True
+    assist: Annotated[bool, Shown("Complete names and repeated words", "The assist, in interactive typing.")] = True
     beams: int = Field(1, ge=1, le=MAX_BEAMS)
     precision: Annotated[Literal["int8"] | None, AnyCase] = None
 
     @model_validator(mode="after")
     def _several_modes(self) -> Self:
         if not 2 <= len(set(self.modes)) == len(self.modes):
-            raise ValueError("choose two or more different ways of working (modes)")
+            raise ValueError("choose two or more different modes")
         return self
 
 

@@ -77,7 +77,7 @@ class TextPage {
       button(words.take_break, () => this.takeBreak()),
     );
     this.work = h("div", {}, instructions && h("p", {}, instructions), holder, this.notice, this.problems, actions);
-    this.resume = button(words.go_on, () => this.endBreak(), { class: "primary" });
+    this.resume = button(words.resume, () => this.endBreak(), { class: "primary" });
     this.rest = h("div", { hidden: true }, h("p", {}, words.on_break), h("div", { class: "actions" }, this.resume));
     this.parts = [this.work, this.rest];
   }

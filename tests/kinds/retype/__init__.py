@@ -48,6 +48,7 @@ class RetypeAnalysis(Analysis):
     tabs = property(lambda self: {"Copies": Tab(copies)})
     clusters = "entries"
     columns = property(lambda self: {"system": "Its name.", "shown": "The text.", "typed": "The copy."})
+    event_columns = property(lambda self: {"key": "The key."})
     free_text = ("typed",)
 
     def judgments(self, answers):

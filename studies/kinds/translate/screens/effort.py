@@ -27,7 +27,7 @@ def effort(data: Data) -> Screen:
         if (known := {mode: row for mode, row in found[name].items() if row["value"] is not None})
     ]
     terms = _COUNTS | {
-        "Pause": "A gap between two of the person's changes to the text, in active time.",
+        "Pause": "Active time between two of the person's changes to the text. Reading before the first is none.",
         "HTER": (
             "The word edits that turn the first machine translation into the final text, per 100 of its words. From "
             "scratch nobody saw that translation, so the figure shows how far people are from it anyway."

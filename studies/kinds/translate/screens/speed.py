@@ -61,6 +61,12 @@ def speed(data: Data) -> Screen:
             "Holm": "The p-value adjusted for all pairs of modes. Verdicts rest on it.",
         },
     )
+    if leading and not data.level.final:
+        screen.cautions.append(
+            "Until all places are finished, a verdict needs much stronger evidence than an interval that excludes 1."
+        )
+    if frame["participant"].nunique() < 2:
+        screen.cautions.append("Intervals need at least two participants.")
     if untimed := len(data.judgments) - len(frame):
         screen.cautions.append(f"Left out for an incomplete log: {counted(untimed, 'sentence')}.")
     if leading:
@@ -95,6 +101,7 @@ def people(data: Data) -> Screen:
     if frame.empty:
         return Screen(NO_TIMES)
     table = statistics.by_person(frame)
+    sizes = frame.groupby(["participant", "mode"]).size().to_dict()
     modes, whole = list(table.columns), table.dropna()
 
     def behind(person: str, mode: str | None) -> Subset:
@@ -105,6 +112,7 @@ def people(data: Data) -> Screen:
 
     marks = [
         {"key": f"{person} {mode}", "person": person, "mode": mode, "label": MODES[str(mode)], "value": value}
+        | {"n": int(sizes[person, mode])}
         for person, row in table.head(_MOST_PEOPLE_DRAWN).to_dict("index").items()
         for mode, value in row.items()
         if not np.isnan(value)
