@@ -99,6 +99,13 @@ class Person:
         given = [{"step": step, "response": response, "milliseconds": 8000, "age": age} for step, response in answers]
         return survey.exchange(survey.Visit(**self.identity, answers=given))
 
+    def log(self, step, timed_events, first=0):
+        sent = [
+            {"step": step, "stream": "s", "sequence": number, "time": time, "content": content}
+            for number, (time, content) in enumerate(timed_events, first)
+        ]
+        return survey.exchange(survey.Visit(**self.identity, events=sent))
+
     def respond(self, step):
         if step["kind"] == "example":
             return {}

@@ -182,8 +182,7 @@ def test_times_agree_with_a_scripted_typist_s_on_a_phone(visitor):
     opened, *keys, hidden, shown, fifth, sixth, accepted = box(page).evaluate(TYPIST)
     click(page, "Take a break")
     expect(page.get_by_text(SOURCES[1])).to_be_hidden()
-    page.wait_for_timeout(1500)
-    click(page, "Go on here")
+    click(page, "Go on")
     page.keyboard.type("b")
     accept(page, 1, 2)
     assert page.evaluate("document.querySelector('#survey').scrollWidth") <= 390
@@ -226,6 +225,7 @@ def test_working_with_the_model_through_a_second_tab_a_lost_connection_and_its_d
     page.keyboard.type("rücke wurde ")
     expect(page.get_by_text("You can go on without them")).to_be_visible()
     expect(ghost).to_contain_text("Jahr")
+    expect(page.locator(".typing")).to_have_attribute("aria-busy", "false")
     with_model = box(page).input_value() + ghost.inner_text()
     accept(page, 1, 2)
     server.kill()

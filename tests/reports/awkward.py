@@ -2,10 +2,8 @@
 
 from tests.participants import Person, launch, score_corpus
 from translab.corpus.sheets import Texts
-from translab.studies.kinds import all_kinds
 from translab.workflows import studies
 from translab.workflows.corpora import imports
-from translab.workflows.demo.simulated import simulate_participants
 
 LONG = "Helsinki-NLP/opus-mt-tc-big-en-de_finetuned_on_parliament_and_subtitles_2024"
 HUMANS = ["人工翻译（参考）", "=Übersetzerin & 50% {draft}"]
@@ -44,21 +42,22 @@ def awkward_study(kind, people=12, **settings):
         "identify": {"human": HUMANS, "own_entries": 5, "shared_entries": 3},
         "best_worst": {"sets": 8, "ask_difficulty": True},
     }
-    if writes := all_kinds()[kind].analysis().writes:
+    if kind == "translate":
         usual |= {
             "systems": SYSTEMS[:1],
             "translate": {"modes": ["scratch", "post-edit"], "sentences_per_block": 1, "warm_up_sentences": 1},
         }
     study = launch(kind, corpus.name, **usual | settings)
-    if writes:
-        simulate_participants(study, people := people // 2, 1)  # who also log keys
     for number in range(people):
         person = Person(study, f"{number:020}", prolific={"pid": f"{number:024x}", "study": "STUDY9", "session": "S9"})
         told = {"tools": [LONG, "=a|b"][: 1 + number % 2], "mother_tongue": ("中文", "العربية")[number % 2]}
 
         def respond(step, person=person, told=told, number=number):
             comment = COMMENTS[number] if step["id"] == "item-1" and number < len(COMMENTS) else ""
-            return person.respond(step) | told | {"comment": comment}
+            worked = "source" in step and person.kind.simulate_events(step, "第一句 eins zwei", 1, person.rng)
+            if worked:
+                person.log(step["id"], worked.events)
+            return person.respond(step) | told | {"comment": comment} | (worked.answer if worked else {})
 
         person.finish(respond)
     return studies.current(study)

@@ -178,11 +178,7 @@ def test_waiting_is_from_a_key_to_its_suggestion_and_a_lost_event_leaves_no_time
 
 
 def send_events(person, step, events, first=0):
-    sent = [
-        {"step": step, "stream": "s", "sequence": first + at, "time": 1000 * (first + at), "content": one}
-        for at, one in enumerate(events)
-    ]
-    return survey.exchange(survey.Visit(**person.identity, events=sent))
+    person.log(step, [(1000 * number, event) for number, event in enumerate(events, first)], first)
 
 
 def test_events_that_come_after_their_answer_count_and_withdrawal_erases_both(database):

@@ -110,7 +110,7 @@ def people(data: Data) -> Screen:
             Sentences(f"{person}, {MODES[mode].lower()}", own[own["mode"] == mode]) if mode else Sentences(person, own)
         )
 
-    marks = [
+    marks: list[Figures] = [
         {"key": f"{person} {mode}", "person": person, "mode": mode, "label": MODES[str(mode)], "value": value}
         | {"n": int(sizes[person, mode])}
         for person, row in table.head(_MOST_PEOPLE_DRAWN).to_dict("index").items()
