@@ -32,24 +32,21 @@ from translab.workflows.studies import summaries
 
 Rows = list[list[str]]
 
-# The mean milliseconds of an input event's handlers, with the log and the draft, and without.
+# The mean milliseconds of a key: with the log and the draft, with the draft alone, and with neither, in turns.
 _TYPE = """async (box) => {
-    const { session } = document.body.translabSurvey;
-    const type = async () => {
-        let total = 0;
-        for (let count = 0; count < 600; count++) {
-            if (count % 150 === 0) box.select();
-            await new Promise(requestAnimationFrame);
-            const started = performance.now();
-            document.execCommand("insertText", false, "abcdef "[count % 7]);
-            total += performance.now() - started;
-        }
-        return total / 600;
-    };
-    const logged = await type();
-    const { recorder } = document.body.translabSurvey.form.view.editor;
-    recorder.changeTo = recorder.moveCaret = session.store.set = () => {};
-    return [logged, await type()];
+    const { form } = document.body.translabSurvey;
+    const parts = [[form.view.editor.recorder, "changeTo"], [form.view.store, "save"]];
+    const [own, totals] = [parts.map(([owner, name]) => owner[name]), [0, 0, 0]];
+    for (let count = 0; count < 1800; count++) {
+        const way = Math.floor(count / 100) % 3;
+        parts.forEach(([owner, name], index) => (owner[name] = index < way ? () => {} : own[index]));
+        if (count % 100 === 0) box.select();
+        await new Promise(requestAnimationFrame);
+        const started = performance.now();
+        document.execCommand("insertText", false, "abcdef "[count % 7]);
+        totals[way] += (performance.now() - started) / 600;
+    }
+    return totals;
 }"""
 
 
@@ -62,8 +59,8 @@ def _without_model(people: int, **sizes: int) -> studies.Study:
 def key_cost(page: Any) -> Rows:
     page.goto(studies.link(_without_model(2)))
     advance_to(page, "item-1")
-    logged, plain = page.get_by_label("Translation", exact=True).evaluate(_TYPE)
-    return [["A key, with the log and the draft, and without", f"{logged:.2f} ms and {plain:.2f} ms"]]
+    logged, saved, plain = page.get_by_label("Translation", exact=True).evaluate(_TYPE)
+    return [["A key; the draft adds; the log adds", f"{plain:.2f} ms; {saved - plain:.2f}; {logged - saved:.2f}"]]
 
 
 class LoggingTypist(Typist):

@@ -36,6 +36,7 @@ class _Caller:
     admit: Callable[[Any], Message] = lambda message: message
     parse: Callable[[str], Any] = MESSAGE.validate_json
     opening: ModelRequest | None = None  # is asked for them at once
+    is_checked_on_admitting: bool = False
 
 
 def _in_the_playground(socket: WebSocket) -> _Caller | None:
@@ -50,7 +51,7 @@ def _in_a_study(socket: WebSocket) -> _Caller | None:
         visit = Visit.model_validate_json(socket.query_params.get("visit", ""))
         if found := model_access.admission(visit):
             admit = partial(model_access.request_for, visit)
-            return _Caller(found[0], admit, model_access.Question.model_validate_json, found[1])
+            return _Caller(found[0], admit, model_access.Question.model_validate_json, found[1], True)
     return None
 
 
@@ -101,8 +102,8 @@ async def _talk(identify: Callable[[WebSocket], _Caller | None], socket: WebSock
         if caller.opening:
             model.ask(client, caller.opening, lambda _: None)
         async for text in socket.iter_text():
-            # Asked each time, so that signing out, revoking a link or withdrawing also ends an open socket.
-            if not identify(socket) or replies.qsize() > 10_000:
+            # Asked each time, so that signing out or revoking a link also ends an open socket.
+            if not (caller.is_checked_on_admitting or identify(socket)) or replies.qsize() > 10_000:
                 await socket.close(_REFUSED)
                 break
             if reply := await _handle(text, client, caller, seat, replies):

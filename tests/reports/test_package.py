@@ -93,7 +93,7 @@ def test_the_r_script_reproduces_the_headline_and_fits_a_mixed_model(translab, t
     effects, found = pd.read_csv(tmp_path / "mixed-model.csv", index_col=0)["Estimate"], api.results(demo.name)
     if "ratios" in found:
         ratios = {f"mode{row['mode']}": row["value"] for row in found["ratios"] if row["against"] == "scratch"}
-        assert np.exp(effects.drop("(Intercept)")).to_dict() == pytest.approx(ratios, abs=1e-4)
+        assert np.exp(effects.drop("(Intercept)")).to_dict() == pytest.approx(ratios, abs=0.03)  # groups are not full
     elif "systems" in found:
         scores = {f"translation {name}": row["count_score"] for name, row in found["systems"].items()}
         assert effects.to_dict() == pytest.approx(scores, abs=1e-6)  # since the design is balanced

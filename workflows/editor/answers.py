@@ -80,6 +80,8 @@ def _suggest(sentence: Sentence, asked: Asked, tell: Tell) -> Replies:
             break
     asked.written = None
     yield {"parts": found.parts(len(asked.request.prefix)), "cut_off": found.cut_off}
+    if not request.shade:
+        return
     shaded = yield from _suggesting(sentence, request, True)
     if shaded.text == found.text:
         yield {"doubts": _doubts(shaded)}

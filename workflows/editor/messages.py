@@ -53,6 +53,7 @@ class ModelRequest(Choice):
     beams: int = 1
     precision: Literal["int8"] | None = None
     assist: bool = False
+    shade: bool = True  # whether a suggestion is followed by its words' probabilities
     memory: list[str] = []
     matches: list[tuple[Sentence, Sentence]] = Field([], max_length=MOST_MATCHES)
     terms: list[tuple[Sentence, Sentence]] = Field([], max_length=20)

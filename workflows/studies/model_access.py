@@ -59,4 +59,4 @@ def request_for(visit: Visit, question: Question) -> ModelRequest:
         raise InputError("The model is not available for this sentence.")
     source = items_of(study, [task["item"]])[task["item"]]["source"]
     assist = protocol.assist and not servers.is_served(use.model)
-    return _request(study, use, **question.model_dump(exclude={"step"}), source=source, assist=assist)
+    return _request(study, use, **question.model_dump(exclude={"step"}), source=source, assist=assist, shade=False)
