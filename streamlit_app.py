@@ -12,6 +12,7 @@ from translab.pages.routes import editor, modules, signin, survey, survey_page
 from translab.pages.routes.guard import Guard
 from translab.pages.routes.stream import DiscreetStream
 from translab.pages.widgets import actions, downloads, forms, frame
+from translab.studies.kinds import all_kinds
 from translab.workflows.server import access, serving
 
 RESEARCHER_PAGES = (
@@ -32,11 +33,10 @@ def main() -> None:
     # First, or the browser fetches each page's icon from Google to use as the tab's.
     st.set_page_config(page_icon=frame.ICON)
     path = urlsplit(st.context.url or "").path.strip("/")
-    if path == "guest":
-        st.navigation(
-            [st.Page(frame.signed_out, default=True), st.Page("pages/guest.py", title="Translab", url_path=path)],
-            position="hidden",
-        ).run()
+    if path == "guest" or path in all_kinds():
+        # A survey that was opened under 0.4 or earlier still has a session, and would lose its address.
+        own = st.Page("pages/guest.py" if path == "guest" else lambda: None, title="Translab", url_path=path)
+        st.navigation([st.Page(frame.signed_out, default=True), own], position="hidden").run()
         return
     signed_in = frame.is_researcher()
     pages = [

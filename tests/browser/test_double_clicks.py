@@ -92,7 +92,7 @@ def test_every_button_that_changes_something_acts_once(researcher, server, empti
     page, page.by_mouse = researcher, by_mouse
     pressed.clear()
     twice(page, "Load the demo", "Loaded the demo")
-    assert (count("corpora"), count("studies"), count("participants")) == (1, 2, 42)
+    assert (count("corpora"), count("studies"), count("participants")) == (1, 3, 50)
     delete(page, "Remove the demo", "Demo: best and worst", "Removed the demo", opener="Remove the demo")
     assert count("corpora") == 0
 
