@@ -16,7 +16,7 @@ from translab.db.editor import set_effort
 from translab.db.jobs import running as running_jobs
 from translab.db.locks import lock
 from translab.engine.imt.effort import Effort
-from translab.workflows import corpora, jobs, studies
+from translab.workflows import corpora, demo, jobs, studies
 from translab.workflows.editor import guests
 from translab.workflows.models import servers, tuned
 from translab.workflows.server import access
@@ -235,7 +235,23 @@ def start_every_job(page):
     open_page(page, "Studies")
     choose(page, "Study", "waiting")
     expect(page.get_by_text("Preparing. It opens by itself")).to_be_visible()
-    starts("Score them now", ["score"], "being scored")
+    starts("Prepare it now", ["score"], "being prepared")
+
+    *_, translating = demo.add()
+    open_page(page, "Results")
+    choose(page, "Study", translating.name)
+    open_tab(page, "Simulated user")
+    starts("Run the simulated user", ["simulate-study"])
+    open_tab(page, "Quality")
+    before = count("corpora"), count("studies")
+    twice(page, "Make the translations a corpus", "The translations are in the corpus")
+    twice(page, "Start a best-worst study", "is open")
+    assert (count("corpora") - 1, count("studies") - 1) == before
+    open_page(page, "New study")
+    choose(page, "Corpus", "large")
+    page.get_by_text("Do people translate faster with a model?").click()
+    settled(page)
+    starts("Try the model", ["try"])
 
 
 def test_a_confirmation_needs_the_name_and_outlasts_live_updates(researcher, emptied):

@@ -79,10 +79,10 @@ def test_an_installation_serves_from_outside_the_checkout(tmp_path, browser, pac
         expect(page.get_by_role("button", name="Load the demo")).to_have_css("background-color", "rgb(11, 99, 165)")
         press(page, "Load the demo")
         surveys = page.get_by_role("link", name="Take the survey")
-        expect(surveys).to_have_count(2)
+        expect(surveys).to_have_count(3)
         for link in [survey.get_attribute("href") for survey in surveys.all()]:
             page.goto(link)
-            advance_to(page, "item-2")
+            advance_to(page, "item-1" if "/translate?" in link else "item-2")
         page.goto(f"{server.url}/playground")
         load_model(page)
         expect(page.locator(".ghost")).to_contain_text("Brücke", timeout=180_000)
