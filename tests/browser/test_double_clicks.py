@@ -245,6 +245,7 @@ def start_every_job(page):
     open_tab(page, "Quality")
     before = count("corpora"), count("studies")
     twice(page, "Make the translations a corpus", "The translations are in the corpus")
+    twice(page, "Make a newer corpus", "The translations are in the corpus")  # and nothing is new
     twice(page, "Start a best-worst study", "is open")
     assert (count("corpora") - 1, count("studies") - 1) == before
     open_page(page, "New study")
